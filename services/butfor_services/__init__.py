@@ -1,0 +1,1 @@
+"""The services. Each owns its logic, and none imports another."""

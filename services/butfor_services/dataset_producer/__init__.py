@@ -1,0 +1,1 @@
+"""Files and suites -> documents and items."""

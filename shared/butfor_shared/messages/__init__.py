@@ -1,0 +1,29 @@
+"""Everything that travels between services."""
+
+from butfor_shared.messages.base import SCHEMA_VERSION, Frozen, Message
+from butfor_shared.messages.documents import Document, Event, Pair, Text
+from butfor_shared.messages.items import EventPair, Item, Opened
+from butfor_shared.messages.progress import Expected, Submitted
+from butfor_shared.messages.questions import (
+    Answer,
+    Arm,
+    Ask,
+    Call,
+    Evidence,
+    Form,
+    Prompt,
+    Reply,
+    Request,
+    Sample,
+    Usage,
+    Wording,
+)
+from butfor_shared.messages.sweeps import TEMPERATURE, Judge, Method, Sweep, Variant
+from butfor_shared.messages.verdicts import Claim, Verdict
+
+__all__ = [
+    "SCHEMA_VERSION", "TEMPERATURE", "Answer", "Arm", "Ask", "Call", "Claim", "Document", "Event",
+    "EventPair", "Evidence", "Expected", "Form", "Frozen", "Item", "Judge", "Message", "Method",
+    "Opened", "Pair", "Prompt", "Reply", "Request", "Sample", "Submitted", "Sweep", "Text",
+    "Usage", "Variant", "Verdict", "Wording",
+]  # fmt: skip

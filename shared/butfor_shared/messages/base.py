@@ -1,0 +1,24 @@
+from abc import abstractmethod
+
+from pydantic import BaseModel, ConfigDict
+
+SCHEMA_VERSION = 1
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
+
+
+class Message(Frozen):
+    """A message knows where it goes, so a handler only has to return it."""
+
+    schema_version: int = SCHEMA_VERSION
+
+    @property
+    @abstractmethod
+    def topic(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def key(self) -> str:
+        """Messages with one key stay in order, and reach the same replica."""

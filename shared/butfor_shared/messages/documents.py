@@ -1,0 +1,91 @@
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from butfor_shared import topics
+from butfor_shared.messages.base import Frozen, Message
+from butfor_shared.messages.sweeps import Sweep
+
+
+class Event(Frozen):
+    """A mention of an event: text[start:end], counted in characters."""
+
+    id: str = Field(min_length=1)
+    start: int
+    end: int
+
+
+class Pair(Frozen):
+    """Two events to judge, with an optional label and direction."""
+
+    a: str
+    b: str
+    causal: bool | None = None
+    cause: str | None = None
+    slices: dict[str, str] = Field(default_factory=dict)
+
+
+class Text(Frozen):
+    """A document as users write it: one line of JSON Lines."""
+
+    id: str = Field(min_length=1)
+    text: str
+    events: tuple[Event, ...] | None = None
+    pairs: tuple[Pair, ...] | None = Field(default=None, description="Default: all pairs.")
+    group: str | None = Field(default=None, description="Keeps related documents in one fold.")
+    meta: Any = Field(default=None, description="Passed through to the verdicts.")
+
+    @model_validator(mode="after")
+    def _refuse_contradictions(self) -> Self:
+        if problems := [*self._event_problems(), *self._pair_problems()]:
+            raise ValueError("\n".join(problems))
+        return self
+
+    def _event_problems(self) -> Iterator[str]:
+        if self.events is None:
+            yield 'there are no "events"; list them, each with an id, a start and an end'
+        for name, count in Counter(event.id for event in self.events or ()).items():
+            if count > 1:
+                yield f"event id {name!r} is used {count} times; give each event its own"
+        for event in self.events or ():
+            if not 0 <= event.start < event.end <= len(self.text):
+                yield (
+                    f"event {event.id!r} has offsets {event.start}-{event.end}, outside the text; "
+                    f"they count characters and need 0 <= start < end <= {len(self.text)}"
+                )
+            elif self.text[event.start : event.end].isspace():
+                yield f"event {event.id!r} covers only white space; check its offsets"
+
+    def _pair_problems(self) -> Iterator[str]:
+        known = {event.id for event in self.events or ()}
+        seen = set()
+        for pair in self.pairs or ():
+            name, ends = f"pair ({pair.a}, {pair.b})", frozenset((pair.a, pair.b))
+            for unknown in sorted(ends - known):
+                yield f'{name} names the unknown event {unknown!r}; add it to "events"'
+            if pair.a == pair.b:
+                yield f"{name} needs two different events"
+            if ends in seen:
+                yield f'{name} is a duplicate; list it once, and give its direction as "cause"'
+            if pair.cause is not None and (pair.cause not in ends or pair.causal is False):
+                yield f'{name} has "cause": {pair.cause!r}; it must be a or b of a causal pair'
+            seen.add(ends)
+
+
+class Document(Text, Message):
+    """A text to judge. Without a sweep, it gets the pair-finder's defaults."""
+
+    kind: Literal["document"] = "document"
+    sweep: Sweep | None = None
+    task: str = "identify"
+    position: int = Field(default=0, description="Its place in the sweep's input.")
+
+    @property
+    def topic(self) -> str:
+        return topics.DOCUMENTS
+
+    @property
+    def key(self) -> str:
+        return self.id

@@ -1,0 +1,64 @@
+from typing import Any, Literal
+
+from pydantic import Field
+
+from butfor_shared import topics
+from butfor_shared.messages.base import Frozen, Message
+from butfor_shared.messages.documents import Event
+from butfor_shared.messages.sweeps import Sweep
+
+
+class EventPair(Frozen):
+    kind: Literal["pair"] = "pair"
+    document: str
+    a: Event
+    b: Event
+    a_text: str
+    b_text: str
+    distance: int = Field(description="Words from the start of one event to that of the other.")
+    label: bool | None = None
+    label_cause: str | None = None
+
+    @property
+    def in_text_order(self) -> tuple[Event, Event]:
+        a_first = (self.a.start, self.a.end) <= (self.b.start, self.b.end)
+        return (self.a, self.b) if a_first else (self.b, self.a)
+
+
+class Item(Message):
+    """One thing to decide."""
+
+    kind: Literal["item"] = "item"
+    id: str
+    sweep: Sweep
+    task: str
+    text: str
+    subject: EventPair
+    position: tuple[int, int] = (0, 0)
+    slices: dict[str, str] = Field(default_factory=dict)
+    group: str | None = None
+    meta: Any = None
+
+    @property
+    def topic(self) -> str:
+        return topics.ITEMS
+
+    @property
+    def key(self) -> str:
+        return self.id
+
+
+class Opened(Message):
+    """Tells the aggregator what evidence to wait for. It must arrive before any of it."""
+
+    kind: Literal["opened"] = "opened"
+    item: Item = Field(description="The item, less its text.")
+    expected: tuple[tuple[str, str, str], ...] = Field(description="Variant, question and model.")
+
+    @property
+    def topic(self) -> str:
+        return topics.EVIDENCE
+
+    @property
+    def key(self) -> str:
+        return self.item.id

@@ -1,0 +1,36 @@
+"""A sweep is complete when each submitted part is announced and has all of its verdicts."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from butfor_shared import topics
+from butfor_shared.messages.base import Message
+
+
+class Progress(Message):
+    sweep: str
+
+    @property
+    def topic(self) -> str:
+        return topics.PROGRESS
+
+    @property
+    def key(self) -> str:
+        return self.sweep
+
+
+class Submitted(Progress):
+    """How many parts a sweep has. A part is a document, or an item that has no document."""
+
+    kind: Literal["submitted"] = "submitted"
+    parts: int
+
+
+class Expected(Progress):
+    """How many verdicts one part will give, zero included."""
+
+    kind: Literal["expected"] = "expected"
+    part: str
+    document: str | None = Field(default=None, description="The id that its sender gave it.")
+    verdicts: int

@@ -1,0 +1,155 @@
+"""A question on its way to a model and back: prompt, request, reply, evidence."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from butfor_shared import topics
+from butfor_shared.ids import digest
+from butfor_shared.messages.base import Frozen, Message
+
+Arm = Literal["factual", "counterfactual"]
+Form = Literal["yes-no", "score", "text"]
+
+
+class Ask(Frozen):
+    """What is being asked, and how to sample it."""
+
+    sweep: str
+    item: str
+    variant: str
+    question: str
+    arm: Arm
+    form: Form
+    reasoned: bool = Field(description="Whether reasoning is asked for before the answer.")
+    samples: int
+    temperature: float
+    exact: bool = Field(description="Whether token probabilities may not replace sampling.")
+    seed: int
+    max_tokens: int | None
+
+
+class Wording(Frozen):
+    """A prompt's text, in parts, so that its passage can be cached or narrowed."""
+
+    lead: str = ""
+    passage: str = ""
+    question: str
+    focus: tuple[tuple[int, int], ...] = Field(default=(), description="What narrowing keeps.")
+
+    @property
+    def prefix(self) -> str:
+        return self.lead + self.passage
+
+    @property
+    def whole(self) -> str:
+        return self.lead + self.passage + self.question
+
+    @property
+    def prefix_id(self) -> str:
+        return digest(self.lead, self.passage)
+
+
+class Prompt(Message):
+    kind: Literal["prompt"] = "prompt"
+    ask: Ask
+    wording: Wording
+    models: tuple[str, ...]
+
+    @property
+    def topic(self) -> str:
+        return topics.prompts(self.ask.arm)
+
+    @property
+    def key(self) -> str:
+        return self.ask.item
+
+
+class Request(Message):
+    """Asks one model for samples of one prompt. The gateway decides how to get them."""
+
+    kind: Literal["request"] = "request"
+    ask: Ask
+    wording: Wording
+    model: str
+
+    @property
+    def topic(self) -> str:
+        return topics.requests(self.model)
+
+    @property
+    def key(self) -> str:
+        """Prompts with one passage go to one replica, which holds that passage's cache."""
+        return self.wording.prefix_id if self.wording.passage else self.ask.item
+
+
+class Usage(Frozen):
+    input: int = Field(default=0, description="All prompt tokens, cached ones included.")
+    cached: int = 0
+    cache_written: int = 0
+    output: int = Field(default=0, description="All generated tokens, reasoning included.")
+
+
+class Sample(Frozen):
+    text: str
+    truncated: bool = False
+
+
+class Call(Frozen):
+    """One call to a model, and what it gave."""
+
+    id: str
+    samples: tuple[Sample, ...]
+    first_token: dict[str, float] | None = Field(description="Log probabilities, if trusted.")
+    temperature: float | None = Field(description="Null if the model doesn't take one.")
+    max_tokens: int
+    usage: Usage
+    cost: float | None = Field(description="US dollars; null if the price is unknown.")
+    narrowed_to: str | None = Field(description="The passage as shown, if it had to be narrowed.")
+
+
+class Reply(Message):
+    kind: Literal["reply"] = "reply"
+    id: str = Field(description="Covers the model, the prompt and the temperature.")
+    ask: Ask
+    model: str
+    calls: tuple[Call, ...]
+    error: str | None = None
+
+    @property
+    def topic(self) -> str:
+        return topics.replies(self.ask.arm)
+
+    @property
+    def key(self) -> str:
+        return self.ask.item
+
+
+class Answer(Frozen):
+    """What one model said to one question. Yes is 1, no is 0, and unreadable is null."""
+
+    question: str
+    model: str
+    reply: str
+    values: tuple[float | str | None, ...] = ()
+    p_yes: float | None = Field(default=None, description="From tokens, in place of values.")
+    how: Literal["probabilities", "one call", "separate calls"] | None = None
+    temperature: float | None = None
+    truncated: int = 0
+    narrowed: bool = False
+    error: str | None = None
+
+
+class Evidence(Message):
+    kind: Literal["evidence"] = "evidence"
+    item: str
+    variant: str
+    answer: Answer
+
+    @property
+    def topic(self) -> str:
+        return topics.EVIDENCE
+
+    @property
+    def key(self) -> str:
+        return self.item

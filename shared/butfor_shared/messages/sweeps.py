@@ -1,0 +1,56 @@
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from butfor_shared.messages.base import Frozen
+
+Method = Literal["direct", "cot", "adversarial", "vote", "potential-outcomes", "two-way"]
+
+PER_MODEL: set[Method] = {"direct", "cot", "adversarial"}
+TEMPERATURE = 0.7
+"""The temperature at which Zhao et al. sample."""
+
+
+class Variant(Frozen):
+    """A named set of templates that replace the built-in ones of the same name."""
+
+    name: str = "default"
+    templates: dict[str, str] = Field(default_factory=dict)
+
+
+class Judge(NamedTuple):
+    """One way of deciding. Each item gets one verdict from each of its sweep's judges."""
+
+    method: Method
+    models: tuple[str, ...]
+    variant: str
+    trial: int
+
+
+class Sweep(Frozen):
+    """What a run chose. It travels with the work, so services hold no settings per run."""
+
+    id: str
+    methods: tuple[Method, ...] = Field(min_length=1)
+    models: tuple[str, ...] = Field(min_length=1)
+    samples: int = Field(default=5, ge=1, le=1000)
+    trials: int = Field(default=1, ge=1, le=100)
+    exact: bool = False
+    seed: int = 0
+    max_tokens: int | None = None
+    variants: tuple[Variant, ...] = (Variant(),)
+
+    @cached_property
+    def judges(self) -> list[Judge]:
+        judges = []
+        for variant in self.variants:
+            for method in self.methods:
+                if method in PER_MODEL:
+                    judges += [Judge(method, (model,), variant.name, 0) for model in self.models]
+                else:
+                    judges += [
+                        Judge(method, self.models, variant.name, trial)
+                        for trial in range(self.trials)
+                    ]
+        return judges

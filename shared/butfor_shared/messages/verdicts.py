@@ -1,0 +1,57 @@
+from typing import Any, Literal
+
+from pydantic import Field
+
+from butfor_shared import topics
+from butfor_shared.messages.base import Message
+from butfor_shared.messages.questions import Answer
+from butfor_shared.messages.sweeps import Method
+
+Claim = Literal["none", "correlational", "conditional", "direct"]
+
+
+class Verdict(Message):
+    """One judge's decision on one item. The first with an id that isn't `failed` wins."""
+
+    kind: Literal["verdict"] = "verdict"
+    id: str
+    sweep: str
+    task: str
+    item: str
+    method: Method
+    models: tuple[str, ...]
+    variant: str = "default"
+    trial: int = 0
+    status: Literal["decided", "undecided", "failed"]
+    reason: str | None = Field(default=None, description="Why it is undecided or failed.")
+    slices: dict[str, str] = Field(default_factory=dict)
+    narrowed: bool = Field(default=False, description="A model saw only part of the passage.")
+
+    document: str | None = None
+    a: str | None = None
+    b: str | None = None
+    a_text: str | None = None
+    b_text: str | None = None
+    distance: int | None = None
+    causal: bool | None = None
+    cause: str | None = None
+    effect: str | None = None
+    probability: float | None = None
+    p_factual: float | None = None
+    p_counterfactual: float | None = None
+    delta_p: float | None = None
+    label: bool | None = None
+    label_cause: str | None = None
+
+    position: tuple[int, int] = (0, 0)
+    group: str | None = None
+    meta: Any = None
+    answers: tuple[Answer, ...] = ()
+
+    @property
+    def topic(self) -> str:
+        return topics.VERDICTS
+
+    @property
+    def key(self) -> str:
+        return self.item

@@ -1,0 +1,49 @@
+"""How handlers are bound to topics. A transport runs routes; handlers never see it."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from butfor_shared.messages import Message
+
+
+@dataclass(frozen=True)
+class Step:
+    """A quick handler that never waits."""
+
+    topic: str
+    handle: Callable[[Any], Iterable[Message]]
+
+
+@dataclass(frozen=True)
+class Job:
+    """A handler that waits, with up to `at_once` messages taken on at a time."""
+
+    topic: str
+    handle: Callable[[Any], Awaitable[Iterable[Message]]]
+    at_once: int
+
+
+class Joiner(Protocol):
+    def handle(self, message: Any) -> Iterable[Message]: ...
+
+    def is_open(self, key: str) -> bool: ...
+
+    def forget(self, key: str) -> None: ...
+
+    def __len__(self) -> int:
+        """How many keys are open."""
+
+
+@dataclass(frozen=True)
+class Join:
+    """A handler that keeps state by key. Its messages are unfinished while their key is open."""
+
+    topic: str
+    joiner: Joiner
+
+    def handle(self, message: Message) -> Iterable[Message]:
+        return self.joiner.handle(message)
+
+
+Route = Step | Job | Join

@@ -1,0 +1,120 @@
+"""Settings come from flags, then BUTFOR_* variables, then butfor.toml."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsError
+
+from butfor_shared.errors import BadInput, explain
+from butfor_shared.messages import Method
+
+
+def _as_list(value: object) -> object:
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return [value] if isinstance(value, Path) else value
+
+
+Listed = BeforeValidator(_as_list)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class ProviderSettings(Section):
+    """[providers.NAME]: a server of your own, or another address for a built-in provider."""
+
+    kind: str | None = None
+    base_url: str | None = None
+    api_key_env: str | None = None
+
+
+class Price(Section):
+    """US dollars per million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cached: float | None = Field(default=None, ge=0)
+    cache_written: float | None = Field(default=None, ge=0)
+
+
+class ModelSettings(Section):
+    """[models."provider/name"]"""
+
+    concurrency: int | None = Field(default=None, ge=1)
+    requests_per_minute: float | None = Field(default=None, gt=0)
+    tokens_per_minute: float | None = Field(default=None, gt=0)
+    context: int | None = Field(default=None, ge=64)
+    price: Price | None = None
+    options: dict[str, Any] = Field(default_factory=dict)
+
+
+class Settings(BaseSettings):
+    model_config = {
+        "env_prefix": "BUTFOR_",
+        "env_nested_delimiter": "__",
+        "env_ignore_empty": True,
+        "allow_inf_nan": False,
+        "frozen": True,
+    }
+
+    model: Annotated[tuple[str, ...], NoDecode, Listed] = ()
+    method: Annotated[tuple[Method, ...], NoDecode, Listed] = ()
+    prompts: Annotated[tuple[Path, ...], NoDecode, Listed] = ()
+    samples: int = Field(default=5, ge=1, le=1000)
+    trials: int = Field(default=1, ge=1, le=100)
+    limit: int | None = Field(default=None, ge=1)
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    exact: bool = False
+    max_tokens: int | None = Field(default=None, ge=1)
+    max_cost: float | None = Field(default=None, ge=0)
+    concurrency: int = Field(default=32, ge=1, le=10_000)
+    timeout: float = Field(default=600, gt=0)
+    patience: float = Field(default=300, gt=0)
+    out: Path | None = None
+    data: Path | None = None
+    providers: dict[str, ProviderSettings] = Field(default_factory=dict)
+    models: dict[str, ModelSettings] = Field(default_factory=dict)
+
+    @classmethod
+    def settings_customise_sources(cls, settings_cls: Any, *_: Any, **sources: Any) -> Any:
+        return (sources["init_settings"],)
+
+
+def load_settings(config: Path | str | None = None, **flags: object) -> Settings:
+    """A flag that is None was not given."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    try:
+        layers = _read_file(config), EnvSettingsSource(Settings)(), given
+        return Settings(**_merge(*layers))
+    except ValidationError as error:
+        lines = (
+            line.replace("Extra inputs are not permitted", "unknown") for line in explain(error)
+        )
+        raise BadInput(*(f"setting {line}" for line in lines)) from None
+    except SettingsError as error:
+        raise BadInput(f"a BUTFOR_* variable can't be read: {error}") from None
+
+
+def _read_file(config: Path | str | None) -> dict[str, Any]:
+    named = config or os.environ.get("BUTFOR_CONFIG")
+    path = Path(named or "butfor.toml")
+    if not named and not path.exists():
+        return {}
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise BadInput(f"{path}: can't be read as TOML: {error}") from None
+
+
+def _merge(*layers: dict[str, Any]) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        for name, value in layer.items():
+            both_tables = isinstance(value, dict) and isinstance(merged.get(name), dict)
+            merged[name] = _merge(merged[name], value) if both_tables else value
+    return merged
