@@ -22,7 +22,7 @@ class Cue:
 
 
 ASSOCIATION = Cue(r"""
-    associat(?:ed|ions?|es?), correlat\w+, link(?:s|ed|ing)?, connect(?:ions?|ed|s),
+    associat(?:ed|ions?), associates? ~ with, correlat\w+, link(?:s|ed|ing)?, connect(?:ions?|ed|s),
     relat(?:ed|es?) to, (?:is|are|be) ~ related, aligns? with,
     (?<!in )(?:inter)?relat(?:ion|ionship)s?, tie[sd] ~ to, ties between,
     coupled with, (?<!as )predict\w*, foretells?, forecasts?, coincid(?:es?|ed|ing), hand in hand,
@@ -39,14 +39,16 @@ CAUSE = Cue(r"""
     (?:is|are|was|were|be|been|proves?|proved|appears?|seems?|found) ~
         (?:(?:in|cost-)?effective|efficacious|beneficial|protective|harmful|detrimental|successful),
     effective (?:in|at|for|against), effectively, (?:good|bad) for, responsible for, to blame,
-    blamed, culprit, attribut(?:able|ed) to, as a (?:consequence|result) of, causes? of,
+    blame[ds]?, culprit, attribut(?:able|ed) to, as a (?:consequence|result) of, causes? of,
     benefits? (?:from|of), play\w* ~ (?:role|part), (?:key|important|major) role, puts? ~ at ~ risk,
     (?:is|are|be) ~ (?:key|crucial|critical|vital|secret) (?:to|for), (?<!a )key to,
     (?:ward|stave|fend|keep)s? ~ (?:off|at bay), gives? rise, takes? ~ toll, thereby,
     (?:stems?|results?) from, explained by, drivers? of, determinants?, hinges? on,
     (?:is|are|be|secret|reason|force) ~ behind, sets? off, spells? trouble, thanks to,
     (?:is|are) due to, (?:speeds?|drives?|pushes|ramps?) (?:up|down), works? (?:against|better),
-    ups ~ (?:risk|odds|chances?), catalyst for, interferes? with, (?:has|have) ~ consequences
+    ups ~ (?:risk|odds|chances?), catalyst for, interferes? with, (?:has|have) ~ consequences,
+    secret (?:to|ingredient|weapon|sauce), gets? a boost, mess(?:es|ing) with,
+    (?:light|spin|heat|warm|shak|stir|fir)(?:e|es|s|ing|ning)? up
 """)
 
 # Causal only when tentative: "diet may be important" proposes an effect; "is important" doesn't.
@@ -55,7 +57,7 @@ SUGGESTED_CAUSE = Cue(r"""
         (?:useful|helpful|promising|valuable|important|necessary|crucial|involved|advantages?|role|
         implications|treatment|therapy|option|alternative|strategy|factor|due|key|potential|reason),
     (?:may|might|could) (?:\S+ )?(?:explain|underlie|account for|mean|lead|result|put|give|work),
-    (?:may|might|could) be \w+ing (?:the|a|your|our), (?:potential|possible) ~ role,
+    (?:may|might|could) be (?!\w*thing)\w+ing(?= \S), (?:potential|possible) ~ role,
     (?:shows?|holds?) promise, (?:does|do|can|could) ~ (?:explain|mean|give|spell)(?= \S)
 """)
 

@@ -16,18 +16,18 @@ _VERBS = _words("""
     abate abolish accelerate activate affect aggravate alleviate alter ameliorate amplify attenuate
     attract augment avert avoid blunt bolster combat compromise confer conserve contribute
     counteract cripple curtail decelerate deepen defeat degrade deplete derail desensitize destroy
-    deter dictate diminish discourage disrupt distort disturb down-regulate downregulate elevate
-    elicit eliminate empower enable encourage endanger energize enhance enlarge enrich eradicate
-    erase erode evoke exacerbate exert expedite facilitate govern halve hamper hasten heal heighten
-    hijack hinder ignite impair impede imperil improve inactivate incite induce inflate inhibit
-    injure inspire intensify interrupt invigorate jeopardize kill lengthen lessen make manipulate
-    maximize mediate minimize mitigate modify modulate motivate neutralize normalize obviate offset
-    optimize overcome perpetuate perturb potentiate precipitate predispose preserve prevent prolong
-    promote propel protect provoke reduce regenerate regulate reinforce rejuvenate relieve replenish
-    reprogram rescue reshape resolve restore restrict retard revitalize revive revolutionize rewire
-    sabotage save sensitize sharpen shorten shrink simplify skew soothe stabilize stifle stimulate
-    stoke strengthen supercharge suppress sustain sway tame threaten thwart transform undermine
-    unleash unlock up-regulate upregulate weaken widen worsen
+    deter dictate diminish discourage disrupt distort disturb down-regulate downregulate electrify
+    elevate elicit eliminate empower enable encourage endanger energize enhance enlarge enrich
+    eradicate erase erode evoke exacerbate exert expedite facilitate govern halve hamper hasten heal
+    heighten hijack hinder ignite impair impede imperil improve inactivate incite induce inflate
+    inhibit injure inspire intensify interrupt invigorate jeopardize kill lengthen lessen make
+    manipulate maximize mediate minimize mitigate modify modulate motivate neutralize normalize
+    obviate offset optimize overcome perpetuate perturb potentiate precipitate predispose preserve
+    prevent prolong promote propel protect provoke reduce regenerate regulate reinforce rejuvenate
+    relieve replenish reprogram rescue reshape resolve restore restrict retard revitalize revive
+    revolutionize rewire sabotage save sensitize sharpen shorten shrink simplify skew soothe
+    stabilize stifle stimulate stoke strengthen summon supercharge suppress sustain sway tame
+    threaten thwart transform undermine unleash unlock up-regulate upregulate weaken widen worsen
 """)
 _ALSO_NOUNS = _words("""
     aid beat benefit block boost cause change counter curb cure cut damage dampen decrease delay
@@ -37,8 +37,8 @@ _ALSO_NOUNS = _words("""
 """)
 # Too common in other senses to count outside a hedge, a question or a "how".
 _LIGHT = _words("""
-    allow bring build control create determine direct feed generate guide keep move produce provide
-    send shift support treat turn yield
+    allow bring build clean control cost create determine direct feed force generate give guide keep
+    move pollute produce provide pull send shift steal support tank treat turn yield
 """)
 _IRREGULAR = {"driven": "drive", "drove": "drive", "made": "make", "shrank": "shrink"}
 _ALSO_ADJECTIVES = _words("""
@@ -67,8 +67,9 @@ _NO_OBJECT = _words("""
 _OBJECTS = _words("the a an your our their you us risk risks chances odds")
 _BEFORE_INFINITIVE = _words("""
     appear appears appeared seem seems seemed found shown proven proved able likely unlikely known
-    thought believed helps help helped potential said tend tends promise fail fails failed
+    thought believed helps help helped potential said tend tends promise fail fails failed revealed
 """)
+_PASSIVE_WITHOUT_BE = _words("affect boost cause drive fuel influence shape spark trigger")
 _COMPOUND_NOUNS = {
     "fuel": _words("fossil jet diesel aviation"),
     "power": _words("wind solar nuclear biomass geothermal hydro renewable star"),
@@ -114,6 +115,8 @@ def _is_predicate(clause: Clause, at: int) -> bool:
     after = words[at + 1] if at + 1 < len(words) else ""
     is_framed = clause.is_question or "how" in words[:5]
 
+    if before == "have" and earlier in _HEDGES:
+        return form == "past"
     if not before or before in _BEFORE_NOUN or before in _COMPOUND_NOUNS.get(verb, ()):
         return False
     if verb in _LIGHT and not (is_framed or before in _HEDGES or earlier in _HEDGES):
@@ -127,7 +130,7 @@ def _is_predicate(clause: Clause, at: int) -> bool:
     if before in _BE and form == "past":
         return after in ("by", "through") or earlier in _AUXILIARIES
     if form == "past" and after == "by":
-        return clause.is_question or words[at] in ("caused", "driven", "triggered", "fueled")
+        return clause.is_question or verb in _PASSIVE_WITHOUT_BE
     if after in _NO_OBJECT or not (after or clause.is_question):
         return False
     match form:
@@ -138,10 +141,13 @@ def _is_predicate(clause: Clause, at: int) -> bool:
         case "past":
             return words[at] not in _ALSO_ADJECTIVES or before not in (",", "and", "or", "that")
         case "base":
-            is_plural = before.endswith("s") and not before.endswith("'s") and before not in _BE
             if verb == "lower":
-                return clause.is_question or (is_plural and before != "versus")
-            return verb in _VERBS or is_framed or is_plural or after in _OBJECTS
+                return clause.is_question or _is_plural(before)
+            # The subject may end in a place: "storms in Ohio drive sales".
+            is_agreed = _is_plural(before) or (
+                earlier == "in" and _is_plural(words[max(0, at - 3)])
+            )
+            return verb in _VERBS or is_framed or is_agreed or after in _OBJECTS
 
 
 def _two_before(words: list[str], at: int) -> tuple[str, str]:
@@ -149,6 +155,10 @@ def _two_before(words: list[str], at: int) -> tuple[str, str]:
     near = reversed(words[max(0, at - 5) : at])
     before, earlier, *_ = *(w for w in near if not _is_adverb(w)), "", ""
     return before, earlier
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("'s", "versus")) and word not in _BE
 
 
 def _is_adverb(word: str) -> bool:
