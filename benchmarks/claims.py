@@ -7,6 +7,7 @@ import random
 import time
 from collections import Counter
 from pathlib import Path
+from typing import cast
 
 from python_calamine import CalamineWorkbook
 
@@ -42,18 +43,15 @@ def macro_f1(confusion: Confusion) -> float:
     return sum(f1(confusion, claim) for claim in CLAIMS) / len(CLAIMS)
 
 
-def score_sentences(data: Path, half: str) -> None:
-    path = data / "claim-strength" / "pubmed_causal_language_use.csv"
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if half_of(row["sentence"]) == half]
+def report(labelled: list[tuple[str, Claim]]) -> None:
     start = time.process_time()
-    pairs = [(CLAIMS[int(row["label"])], classify(row["sentence"])) for row in rows]
+    pairs = [(label, classify(text)) for text, label in labelled]
     speed = len(pairs) / (time.process_time() - start)
 
     confusion = Counter(pairs)
     rng = random.Random(SEED)
     resampled = sorted(macro_f1(Counter(rng.choices(pairs, k=len(pairs)))) for _ in range(1000))
-    print(f"{len(pairs)} sentences, {speed:.0f} per CPU-second")
+    print(f"{len(pairs)} texts, {speed:.0f} per CPU-second")
     print(f"macro-F1 {macro_f1(confusion):.3f} (95%: {resampled[25]:.3f}-{resampled[-26]:.3f})")
     print(f"{'label':14}", *(f"{claim:>13}" for claim in CLAIMS), "   F1")
     for label in CLAIMS:
@@ -61,14 +59,34 @@ def score_sentences(data: Path, half: str) -> None:
         print(f"{label:14}", *counts, f"{f1(confusion, label):5.2f}")
 
 
+def read_csv(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def read_headlines(data: Path, name: str) -> list[str]:
+    path = data / "causal-illusion" / "headlines" / f"{name}_headlines.xlsx"
+    sheet = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False)
+    return [str(row[0]) for row in sheet.to_python()[1:]]
+
+
+def score_sentences(data: Path, half: str) -> None:
+    rows = read_csv(data / "claim-strength" / "pubmed_causal_language_use.csv")
+    labelled = [(row["sentence"], CLAIMS[int(row["label"])]) for row in rows]
+    report([(text, label) for text, label in labelled if half_of(text) == half])
+
+
 def score_headlines(data: Path) -> None:
+    headlines = {name: read_headlines(data, name) for name in PUBLISHED_RATES}
     print(f"{'causal, %':20} found published difference")
     for name, published in PUBLISHED_RATES.items():
-        path = data / "causal-illusion" / "headlines" / f"{name}_headlines.xlsx"
-        _, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
-        claims = Counter(classify(str(row[0])) for row in rows)
-        found = 100 * (claims["conditional"] + claims["direct"]) / len(rows)
+        claims = Counter(map(classify, headlines[name]))
+        found = 100 * (claims["conditional"] + claims["direct"]) / claims.total()
         print(f"{name:20} {found:5.1f} {published:9.1f} {found - published:+10.1f}")
+
+    print("\nAgainst model labels:")
+    rows = read_csv(Path(__file__).with_name("claims_model_labels.csv"))
+    report([(headlines[r["file"]][int(r["row"]) - 1], cast(Claim, r["claim"])) for r in rows])
 
 
 def main() -> None:
