@@ -72,11 +72,13 @@ class Settings(BaseSettings):
     exact: bool = False
     max_tokens: int | None = Field(default=None, ge=1)
     max_cost: float | None = Field(default=None, ge=0)
-    concurrency: int = Field(default=32, ge=1, le=10_000)
-    timeout: float = Field(default=600, gt=0)
+    concurrency: int | None = Field(default=None, ge=1, le=10_000)
+    timeout: float | None = Field(default=None, gt=0)
     patience: float = Field(default=300, gt=0)
     out: Path | None = None
     data: Path | None = None
+    data_mirror: str = Field(default="https://github.com", pattern="^https?://")
+    fail_if: Annotated[tuple[str, ...], NoDecode, Listed] = ()
     providers: dict[str, ProviderSettings] = Field(default_factory=dict)
     models: dict[str, ModelSettings] = Field(default_factory=dict)
 

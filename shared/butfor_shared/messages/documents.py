@@ -26,6 +26,10 @@ class Pair(Frozen):
     cause: str | None = None
     slices: dict[str, str] = Field(default_factory=dict)
 
+    @property
+    def label(self) -> bool | None:
+        return True if self.cause else self.causal
+
 
 class Text(Frozen):
     """A document as users write it: one line of JSON Lines."""

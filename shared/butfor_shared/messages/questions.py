@@ -100,12 +100,16 @@ class Call(Frozen):
 
     id: str
     samples: tuple[Sample, ...]
-    first_token: dict[str, float] | None = Field(description="Log probabilities, if trusted.")
+    first_token: dict[str, list[float]] | None = Field(
+        description="The log probability of each spelling of yes and of no, if they are trusted."
+    )
+    weighed: bool = Field(description="Whether token probabilities were asked for.")
     temperature: float | None = Field(description="Null if the model doesn't take one.")
     max_tokens: int
     usage: Usage
     cost: float | None = Field(description="US dollars; null if the price is unknown.")
     narrowed_to: str | None = Field(description="The passage as shown, if it had to be narrowed.")
+    error: str | None = Field(default=None, description="Why a paid call can't be used.")
 
 
 class Reply(Message):
@@ -114,6 +118,7 @@ class Reply(Message):
     ask: Ask
     model: str
     calls: tuple[Call, ...]
+    spare: tuple[Call, ...] = Field(default=(), description="Paid for, but of no use here.")
     error: str | None = None
 
     @property

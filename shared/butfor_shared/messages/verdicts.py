@@ -32,6 +32,8 @@ class Verdict(Message):
     b: str | None = None
     a_text: str | None = None
     b_text: str | None = None
+    a_span: tuple[int, int] | None = None
+    b_span: tuple[int, int] | None = None
     distance: int | None = None
     causal: bool | None = None
     cause: str | None = None

@@ -1,0 +1,81 @@
+"""Request -> reply. Each model has a gateway, with its own topic and limits."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import count
+from weakref import WeakValueDictionary
+
+from butfor_services.model_gateway.adapters import Order
+from butfor_services.model_gateway.budget import Budget
+from butfor_services.model_gateway.caller import Caller
+from butfor_services.model_gateway.failures import Failure, Stop
+from butfor_services.model_gateway.store import AnswerStore
+from butfor_services.model_gateway.strategy import Strategy
+from butfor_shared import topics
+from butfor_shared.ids import digest
+from butfor_shared.messages import Call, Reply, Request
+from butfor_shared.runtime import Job, Route
+
+_arrivals = count()
+
+
+class Gateway:
+    def __init__(
+        self, caller: Caller, store: AnswerStore | None = None, budget: Budget | None = None
+    ) -> None:
+        self.caller = caller
+        self._strategy = Strategy(caller.adapter)
+        self._store = store
+        self._budget = budget or Budget(cap=None)
+        self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def routes(self) -> list[Route]:
+        at_once = 2 * self.caller.concurrency
+        return [Job(topics.requests(self.caller.model), self.answer, at_once)]
+
+    async def answer(self, request: Request) -> list[Reply]:
+        """Always replies: a call that finally fails gives a reply with the reason."""
+        name, error, arrival = self.name(request), None, next(_arrivals)
+        # An identical request waits here, and then finds its answer in the store.
+        async with self._asking.setdefault(name, asyncio.Lock()):
+            calls = self._store.calls(name) if self._store else []
+            try:
+                while orders := self._strategy.orders(request, calls):
+                    await self._buy(request, name, orders, calls, arrival)
+            except Failure as failure:
+                error = f"{request.model}: {failure}"
+        used = self._strategy.fitting(request.ask, calls)
+        spare = tuple(call for call in calls if call not in used)
+        ask, model = request.ask, request.model
+        return [Reply(id=name, ask=ask, model=model, calls=used, spare=spare, error=error)]
+
+    def name(self, request: Request) -> str:
+        return digest(self.caller.identity, request.wording.whole, request.ask.temperature)
+
+    def to_buy(self, request: Request) -> Sequence[Order]:
+        """The calls that a request would start with, given what is stored."""
+        calls = self._store.calls(self.name(request)) if self._store else []
+        return self._strategy.orders(request, calls)
+
+    async def _buy(
+        self, request: Request, name: str, orders: list[Order], calls: list[Call], arrival: int
+    ) -> None:
+        async def place(order: Order) -> None:
+            if call := await self.caller.call(order, self._strategy):
+                calls.append(call)
+                self._budget.spend(call.cost)
+                if self._store:
+                    self._store.add(name, request, call)
+                if call.error:
+                    raise Failure(call.error)
+
+        if self.caller.stopped:
+            raise Stop(self.caller.stopped)
+        async with self._budget.hold(lambda: sum(map(self.caller.dearest, orders)), arrival):
+            if len(orders) == 1:
+                await place(orders[0])
+                return
+            # Every call runs to its end, so that none is paid for and then dropped.
+            for result in await asyncio.gather(*map(place, orders), return_exceptions=True):
+                if result:
+                    raise result

@@ -1,0 +1,56 @@
+"""Google's generateContent. Its token probabilities are often refused, and are not used."""
+
+from typing import ClassVar
+
+from yarl import URL
+
+from butfor_services.model_gateway.adapters import Order, Output
+from butfor_services.model_gateway.adapters.http import HttpAdapter, Json
+from butfor_services.model_gateway.failures import Failure
+from butfor_shared.messages import Sample, Usage
+
+
+class Gemini(HttpAdapter):
+    default_url = "https://generativelanguage.googleapis.com"
+    url_variable = "GOOGLE_GEMINI_BASE_URL"
+    key_variable = "GEMINI_API_KEY"
+    price_list = "google"
+    most_samples = 8
+    caches_from = 8000
+    optional: ClassVar[dict[str, str]] = {"n": "candidate", "temperature": "temperature"}
+
+    def path(self) -> URL:
+        return self.base / "v1beta/models" / f"{self.name.removeprefix('models/')}:generateContent"
+
+    def headers(self) -> dict[str, str]:
+        return {"x-goog-api-key": self.key}
+
+    def write(self, order: Order) -> tuple[Json, set[str]]:
+        features = {"temperature"} - self.refused
+        config: Json = dict.fromkeys(features, order.temperature)
+        config["maxOutputTokens"] = order.max_tokens
+        if order.samples > 1:
+            config["candidateCount"] = order.samples
+            features.add("n")
+        contents = [{"role": "user", "parts": [{"text": order.wording.whole}]}]
+        return {"contents": contents, "generationConfig": config}, features
+
+    def read(self, reply: Json, order: Order) -> Output:
+        if blocked := (reply.get("promptFeedback") or {}).get("blockReason"):
+            raise Failure(f"the provider's filter blocked the prompt ({blocked})")
+        counts = reply.get("usageMetadata") or {}
+        thoughts = counts.get("thoughtsTokenCount") or 0
+        usage = Usage(
+            input=counts.get("promptTokenCount") or 0,
+            cached=counts.get("cachedContentTokenCount") or 0,
+            output=(counts.get("candidatesTokenCount") or 0) + thoughts,
+        )
+        samples = tuple(map(_sample, reply["candidates"]))
+        temperature = self.temperature(order)
+        return Output(samples, usage if usage.input else None, temperature, thought=thoughts > 0)
+
+
+def _sample(candidate: Json) -> Sample:
+    parts = (candidate.get("content") or {}).get("parts") or ()
+    text = "".join(part.get("text") or "" for part in parts if not part.get("thought"))
+    return Sample(text=text, truncated=candidate.get("finishReason") == "MAX_TOKENS")

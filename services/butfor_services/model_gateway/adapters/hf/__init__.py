@@ -1,0 +1,90 @@
+"""Models from the Hugging Face hub or a folder, run in this process but off the event loop."""
+
+import asyncio
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from butfor_services.model_gateway.adapters import Adapter, Order, Output, Target
+from butfor_services.model_gateway.failures import Failure, Stop
+from butfor_shared.errors import BadInput
+from butfor_shared.local import NEEDS_LOCAL, run_locally
+from butfor_shared.messages import Form
+
+if TYPE_CHECKING:
+    from butfor_services.model_gateway.adapters.hf.engine import Engine
+
+Waiting = tuple[Order, asyncio.Future[Output]]
+
+
+class HuggingFace(Adapter):
+    in_process = True
+    is_free = True
+    concurrency = 64
+    most_samples = 16
+    gives_probabilities = True
+    # Yes and no are read exactly, however low they rank, so little of the mass will do.
+    least_mass = 0.02
+    short_cap: ClassVar[dict[Form, int]] = {"yes-no": 16, "score": 48, "text": 64}
+
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        folder = Path(self.name).expanduser()
+        self._source = str(folder) if folder.is_dir() else self.name
+        self._context = target.limits.context
+        self._engine: Engine | None = None
+        self._waiting: list[Waiting] = []
+        self._worker: asyncio.Task[None] | None = None
+
+    def check(self) -> None:
+        if not (find_spec("torch") and find_spec("transformers")):
+            raise BadInput(NEEDS_LOCAL)
+        if Path(self._source, "config.json").is_file():
+            return
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        try:
+            if not isinstance(try_to_load_from_cache(self.name, "config.json"), str):
+                hf_hub_download(self.name, "config.json")
+        except Exception as error:
+            raise BadInput(
+                "unknown model: it is not a folder with a config.json, and the Hugging Face hub "
+                f"did not give it ({type(error).__name__}); check the name, and HF_TOKEN if needed"
+            ) from None
+
+    async def call(self, order: Order) -> Output:
+        result = asyncio.get_running_loop().create_future()
+        self._waiting.append((order, result))
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+        output: Output = await result
+        return output
+
+    async def close(self) -> None:
+        if self._worker:
+            self._worker.cancel()
+        self._engine = None
+
+    async def _work(self) -> None:
+        while self._waiting:
+            # Lets the orders that were waiting for the last batch's slots come in.
+            await asyncio.sleep(0.002)
+            orders = [order for order, _ in self._waiting]
+            try:
+                results = await run_locally(self._run, orders)
+            except Exception as error:
+                reason = " ".join(f"{type(error).__name__}: {error}".split())[:400]
+                results = dict.fromkeys(range(len(orders)), Stop(f"it can't be run ({reason})"))
+            for index in sorted(results):
+                result, future = results[index], self._waiting[index][1]
+                if isinstance(result, Failure) and not future.done():
+                    future.set_exception(result)
+                elif isinstance(result, Output) and not future.done():
+                    future.set_result(result)
+            self._waiting = [entry for entry in self._waiting if not entry[1].done()]
+
+    def _run(self, orders: list[Order]) -> dict[int, Output | Failure]:
+        from butfor_services.model_gateway.adapters.hf.loading import load
+
+        self._engine = self._engine or load(self._source, self._context)
+        return self._engine.run_some(orders)
