@@ -1,0 +1,60 @@
+"""The Python API. Its options are the command's, with underscores."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from butfor.loops import run_blocking
+from butfor.plan import Plan, plan_audit, plan_identify
+from butfor.result import Result
+from butfor.running import run
+from butfor_services.dataset_producer.inputs import Input
+from butfor_shared.errors import BadInput
+from butfor_shared.settings import load_settings
+
+__all__ = ["BadInput", "Result", "audit", "audit_async", "identify", "identify_async"]
+
+
+class Options(TypedDict, total=False):
+    model: str | Sequence[str]
+    method: str | Sequence[str]
+    prompts: str | Path | Sequence[str | Path]
+    samples: int
+    trials: int
+    limit: int
+    seed: int
+    exact: bool
+    concurrency: int
+    timeout: float
+    max_tokens: int
+    max_cost: float
+    out: str | Path
+    data: str | Path
+    config: str | Path
+    providers: Mapping[str, Mapping[str, Any]]
+    models: Mapping[str, Mapping[str, Any]]
+
+
+def identify(inputs: Input | Iterable[Input], **options: Unpack[Options]) -> Result:
+    """Verdicts for your own documents. Raises BadInput before any model is called."""
+    return run_blocking(identify_async(inputs, **options))
+
+
+def audit(suites: str | Iterable[str], **options: Unpack[Options]) -> Result:
+    """Where the models invent causes or miss them. Raises BadInput before any is called."""
+    return run_blocking(audit_async(suites, **options))
+
+
+async def identify_async(inputs: Input | Iterable[Input], **options: Unpack[Options]) -> Result:
+    listed = [inputs] if isinstance(inputs, str | Path | Mapping) else inputs
+    return await _run(plan_identify(listed, load_settings(**options)))
+
+
+async def audit_async(suites: str | Iterable[str], **options: Unpack[Options]) -> Result:
+    listed = [suites] if isinstance(suites, str) else list(suites)
+    return await _run(plan_audit(listed, load_settings(**options)))
+
+
+async def _run(plan: Plan) -> Result:
+    with plan.source:
+        return await run(plan)

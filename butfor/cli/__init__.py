@@ -1,0 +1,34 @@
+"""The command line. Commands import what they need when they run, so that --help is instant."""
+
+import sys
+
+import typer
+
+from butfor.cli import data, sweeps
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Finds what caused what in a text, and measures the causal bias of language models.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(sweeps.identify)
+app.command()(sweeps.audit)
+app.add_typer(data.app, name="data")
+
+
+def main() -> None:
+    try:
+        app(prog_name="butfor")
+    except ValueError as error:
+        from butfor.cli.terminal import complain
+        from butfor_shared.errors import BadInput
+
+        if not isinstance(error, BadInput):
+            raise
+        for line in str(error).splitlines():
+            complain(f"error: {line}")
+        sys.exit(BAD_INPUT)

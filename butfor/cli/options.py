@@ -1,0 +1,57 @@
+"""Options that several commands take. None means that the settings decide."""
+
+from collections.abc import Callable
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+Config = Annotated[Path | None, Option(metavar="FILE", help="Settings. [default: butfor.toml]")]
+Data = Annotated[Path | None, Option(metavar="DIR", help="The folder of the public corpora.")]
+Seed = Annotated[int | None, Option(help="Decides which items are drawn. [default: 0]")]
+Limit = Annotated[int | None, Option(help="Items per suite, or documents to identify.")]
+
+SWEEP = {
+    "model": Annotated[list[str] | None, Option(help="provider/name. Repeat for an ensemble.")],
+    "method": Annotated[
+        list[str] | None,
+        Option(help="direct, cot, adversarial, vote, potential-outcomes or two-way. Repeatable."),
+    ],
+    "samples": Annotated[int | None, Option(help="Per model and question. [default: 5]")],
+    "trials": Annotated[int | None, Option(help="How often to repeat the sampling. [default: 1]")],
+    "limit": Limit,
+    "seed": Seed,
+    "prompts": Annotated[
+        list[Path] | None, Option(metavar="DIR", help="Your own templates to try. Repeatable.")
+    ],
+    "exact": Annotated[
+        bool | None, Option(help="Follow the paper: mark events in the passage, and sample.")
+    ],
+    "concurrency": Annotated[int | None, Option(help="The most calls in flight per model.")],
+    "timeout": Annotated[float | None, Option(help="Seconds that one call may take.")],
+    "max_tokens": Annotated[int | None, Option(help="The most tokens in a reply.")],
+    "max_cost": Annotated[float | None, Option(help="Stop before passing this many US dollars.")],
+    "fail_if": Annotated[
+        list[str] | None, Option(help="Exit with 1 if this holds, such as 'cbi>10'. Repeatable.")
+    ],
+    "out": Annotated[Path | None, Option(metavar="RUN", help="The run folder to make or resume.")],
+    "data": Data,
+    "config": Config,
+    "dry_run": Annotated[
+        bool | None, Option("--dry-run", help="Print calls, price and a prompt; call nothing.")
+    ],
+}
+
+
+def with_sweep_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer the options above in place of the command's **flags."""
+    own = [p for p in signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
+    shared = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in SWEEP.items()
+    ]
+    described: Any = command
+    described.__signature__ = signature(command).replace(parameters=[*own, *shared])
+    described.__annotations__ |= SWEEP
+    return command

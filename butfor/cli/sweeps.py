@@ -1,0 +1,70 @@
+"""butfor identify, and butfor audit."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from butfor.cli.options import with_sweep_options
+
+if TYPE_CHECKING:
+    from butfor.plan import Plan
+
+GATE_TRIPPED, INCOMPLETE = 1, 3
+
+
+@with_sweep_options
+def identify(
+    inputs: Annotated[list[Path], typer.Argument(help="Documents, as JSON Lines.")], **flags: Any
+) -> None:
+    """Find what caused what in your own documents."""
+    from butfor.plan import plan_identify
+    from butfor_shared.settings import load_settings
+
+    dry = bool(flags.pop("dry_run"))
+    _carry_out(plan_identify(inputs, load_settings(**flags), dry=dry), dry)
+
+
+@with_sweep_options
+def audit(
+    suites: Annotated[
+        list[str],
+        typer.Argument(
+            help="text-length, event-count, event-distance (together: structure), eventstoryline."
+        ),
+    ],
+    **flags: Any,
+) -> None:
+    """Measure where models invent causes or miss them."""
+    from butfor.plan import plan_audit
+    from butfor_shared.settings import load_settings
+
+    dry = bool(flags.pop("dry_run"))
+    _carry_out(plan_audit(suites, load_settings(**flags), dry=dry), dry)
+
+
+def _carry_out(plan: "Plan", dry: bool) -> None:
+    from butfor.cli import tables
+    from butfor.cli.terminal import complain, progress_bar
+    from butfor.estimate import estimate
+    from butfor.loops import run_blocking
+    from butfor.running import run
+
+    if dry:
+        tables.show_estimate(run_blocking(estimate(plan)), plan)
+        return
+    try:
+        with progress_bar() as watch:
+            result = run_blocking(run(plan, watch))
+    except KeyboardInterrupt:
+        complain(f"Stopped. The answers so far are in {plan.out}; the same command resumes.")
+        raise typer.Exit(INCOMPLETE) from None
+    tables.show_result(result, plan)
+    if not result.complete:
+        for reason, count in result.metrics.failures.items():
+            complain(f"{count} failed: {reason}")
+        complain("The run is incomplete; the same command resumes it.")
+        raise typer.Exit(INCOMPLETE)
+    if tripped := [line for gate in plan.gates for line in gate.trips(result.metrics)]:
+        complain("\n".join(f"--fail-if {line}" for line in tripped))
+        raise typer.Exit(GATE_TRIPPED)

@@ -1,0 +1,106 @@
+"""The closing tables."""
+
+from itertools import groupby, islice
+
+from butfor.cli.terminal import say, show_table
+from butfor.estimate import Estimate
+from butfor.naming import cbi, describe, dollars, interval, number
+from butfor.plan import Plan
+from butfor.result import Result
+from butfor_services.metrics.figures import Metrics, PairRow, Row
+from butfor_services.metrics.summary import who_gave
+
+MOST_VERDICTS = 40
+
+
+def show_result(result: Result, plan: Plan) -> None:
+    metrics = result.metrics
+    if plan.command == "identify":
+        _show_verdicts(result)
+    for task, rows in groupby(metrics.pairs, lambda row: row.task):
+        _show_pairs(task, [row for row in rows if row.source == "run"])
+    _show_models(metrics)
+    counts = f"{metrics.decided} decided, {metrics.undecided} undecided, {metrics.failed} failed"
+    say(f"\n{counts}. Results are in {result.folder}")
+
+
+def show_estimate(estimate: Estimate, plan: Plan) -> None:
+    if estimate.sample:
+        say("A sample prompt", "bold")
+        say(estimate.sample)
+    header = ["Model", "Calls", "Tokens in", "Tokens out", "Likely cost", "At worst"]
+    rows = [
+        [
+            model,
+            *(f"{count:,}" for count in (bill.calls, bill.input, bill.output)),
+            *map(dollars, (bill.cost, bill.cost_at_worst)),
+        ]
+        for model, bill in estimate.bills.items()
+    ]
+    show_table(f"Estimate for {estimate.items:,} items; nothing was called", header, rows, 1)
+    say("\nAt worst, each sample takes a call of its own and runs to the cap on tokens.")
+    say(f"Text would be sent to: {', '.join(plan.hosts) or 'nowhere; it stays in this process'}")
+
+
+def _show_verdicts(result: Result) -> None:
+    rows = []
+    for verdict in islice(result.iter_verdicts(), MOST_VERDICTS):
+        ends = [str(verdict.a_text), str(verdict.b_text)]
+        arrow = " -> " if verdict.cause else " / "
+        pair = arrow.join(reversed(ends) if verdict.cause == verdict.b else ends)
+        said = {True: "causal", False: "not causal", None: verdict.status}[verdict.causal]
+        figures = (verdict.probability, verdict.p_factual, verdict.p_counterfactual)
+        shown = ["" if figure is None else f"{figure:.2f}" for figure in figures]
+        rows.append([str(verdict.document), pair, describe(who_gave(verdict)), said, *shown])
+    title = "Verdicts" if len(rows) < MOST_VERDICTS else f"The first {MOST_VERDICTS} verdicts"
+    if len({row[2] for row in rows}) == 1:
+        title += f" ({rows[0][2]})"
+        rows = [[*row[:2], "", *row[3:]] for row in rows]
+    show_table(title, ["Document", "Pair", "Method", "Verdict", "P", "P1", "P2"], rows, 4)
+
+
+def _show_pairs(task: str, rows: list[PairRow]) -> None:
+    lines = []
+    for who, group in groupby(rows, lambda row: row.who):
+        for place, row in enumerate(group):
+            is_balanced = row.causal_pairs == row.other_pairs or row.is_mean
+            lines.append(
+                [
+                    "" if place else describe(who),
+                    "mean" if row.is_mean else row.subset,
+                    str(row.verdicts),
+                    number(row.oa),
+                    cbi(row),
+                    interval(row.cbi, signed=not row.is_mean),
+                    "" if is_balanced else number(row.f1),
+                    _gaps(row),
+                ]
+            )
+    if any(row.oa for row in rows):
+        header = ["Method", "Subset", "n", "OA", "CBI", "95% interval", "F1", "Of these"]
+        show_table(f"{task} (CBI: + invents causes, - misses them)", header, lines, 2)
+
+
+def _gaps(row: Row) -> str:
+    shares = {"undecided": row.undecided, "failed": row.failed, "narrowed": row.narrowed}
+    return ", ".join(f"{max(share, 1):.0f}% {name}" for name, share in shares.items() if share)
+
+
+def _show_models(metrics: Metrics) -> None:
+    rows = [
+        [
+            row.model,
+            *(
+                f"{n:,}"
+                for n in (row.calls, row.tokens.input, row.tokens.cached, row.tokens.output)
+            ),
+            dollars(row.cost),
+            "" if row.unreadable is None else f"{row.unreadable:.1f}%",
+        ]
+        for row in metrics.models
+    ]
+    header = ["Model", "Calls", "Tokens in", "Cached", "Tokens out", "Cost", "Unreadable"]
+    show_table("Models (all attempts in this folder)", header, rows, 1)
+    for row in metrics.models:
+        if row.truncated:
+            say(f"{row.model}: {row.truncated:.1f}% of replies were cut off; raise --max-tokens")

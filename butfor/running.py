@@ -1,0 +1,68 @@
+"""Runs a plan with every service in this process."""
+
+import logging
+from collections.abc import Callable
+
+from butfor.plan import Plan
+from butfor.result import Result, write_results
+from butfor.run_folder import Manifest, RunFolder
+from butfor_services import metrics, prompt_renderer, sampler
+from butfor_services.decision_aggregator import Aggregator
+from butfor_services.model_gateway import Gateway
+from butfor_services.model_gateway.budget import Budget
+from butfor_services.pair_finder import PairFinder
+from butfor_shared import topics
+from butfor_shared.messages import Message
+from butfor_shared.runtime import Step
+from butfor_shared.runtime.in_process import InProcess
+
+log = logging.getLogger("butfor")
+
+Watch = Callable[[int, int], None]
+"""Is told how many verdicts there are, and how many there will be."""
+SECRET_OR_LOCAL = {"providers": {"__all__": {"base_url"}}, "models": {"__all__": {"options"}}}
+
+
+async def run(plan: Plan, watch: Watch = lambda done, total: None) -> Result:
+    """The folder's files are written however the run ends, so an interrupt loses nothing."""
+    used = plan.settings.model_dump(mode="json", exclude=SECRET_OR_LOCAL)
+    manifest = Manifest(command=plan.command, sweep=plan.sweep, settings=used)
+    with RunFolder.create(plan.out, manifest) as folder:
+        log.info(
+            "Text is sent to: %s", ", ".join(plan.hosts) or "nowhere; it stays in this process"
+        )
+        try:
+            await _run_in_process(plan, folder, watch)
+        finally:
+            result = write_results(folder)
+    return result
+
+
+async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
+    done, total = 0, plan.source.items * len(plan.sweep.judges)
+
+    def count(_: Message) -> list[Message]:
+        nonlocal done
+        done += 1
+        watch(done, total)
+        return []
+
+    spent = sum(spending.cost or 0 for spending in folder.store.spending().values())
+    budget = Budget(plan.settings.max_cost, spent)
+    routes = [
+        *PairFinder(plan.sweep).routes(),
+        *prompt_renderer.routes(),
+        *sampler.routes("factual"),
+        *sampler.routes("counterfactual"),
+        *(r for caller in plan.callers for r in Gateway(caller, folder.store, budget).routes()),
+        *Aggregator().routes(),
+        *metrics.routes(folder.ledger),
+        Step(topics.VERDICTS, count),
+    ]
+    most_open = max([32, *(caller.most_open for caller in plan.callers)])
+    watch(done, total)
+    try:
+        await InProcess(routes, most_open).run(plan.source.publish(plan.sweep))
+    finally:
+        for caller in plan.callers:
+            await caller.adapter.close()

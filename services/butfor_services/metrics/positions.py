@@ -1,0 +1,28 @@
+"""A reference judge that reads no words: it sees only where the two events stand."""
+
+import numpy as np
+
+from butfor_services.metrics.intervals import Array, sum_by
+from butfor_services.metrics.sheet import DECIDED, FOLDS, Items, Marks
+
+DISTANCES, STARTS = 8, 3
+FEWEST = 100
+
+
+def judge_by_position(items: Items) -> Marks | None:
+    """Calls a pair causal if, in the other folds, pairs placed like it are more often so."""
+    item = np.flatnonzero(~np.isnan(items.truth))
+    fold = items.fold[item]
+    if len(item) < FEWEST or len(np.unique(fold)) < 2:
+        return None
+    cell = _bin(items.distance[item], DISTANCES) * STARTS + _bin(items.start[item], STARTS)
+    counts = sum_by((fold, FOLDS), (cell, DISTANCES * STARTS), (items.truth[item].astype(int), 2))
+    others = counts.sum(0) - counts
+    shares = others / np.maximum(others.sum(1, keepdims=True), 1)
+    causal = shares[fold, cell, 1] > shares[fold, cell, 0]
+    decided, unknown = np.full(len(item), DECIDED), np.full(len(item), np.nan)
+    return Marks(item, decided, np.zeros(len(item)), causal.astype(float), unknown, unknown)
+
+
+def _bin(values: Array, bins: int) -> Array:
+    return np.searchsorted(np.quantile(values, np.arange(1, bins) / bins), values)

@@ -1,0 +1,49 @@
+"""Item -> prompts. Every template lives here."""
+
+from collections.abc import Iterator
+
+from butfor_services.prompt_renderer.pairs import word_pair
+from butfor_services.prompt_renderer.questions import QUESTIONS
+from butfor_shared import topics
+from butfor_shared.messages import TEMPERATURE, Ask, Item, Message, Opened, Prompt
+from butfor_shared.methods import PAIR_QUESTIONS
+from butfor_shared.runtime import Route, Step
+
+
+def routes() -> list[Route]:
+    return [Step(topics.ITEMS, render)]
+
+
+def render(item: Item) -> list[Message]:
+    prompts = list(write_prompts(item))
+    expected = tuple(
+        (prompt.ask.variant, prompt.ask.question, model)
+        for prompt in prompts
+        for model in prompt.models
+    )
+    return [Opened(item=item.model_copy(update={"text": ""}), expected=expected), *prompts]
+
+
+def write_prompts(item: Item) -> Iterator[Prompt]:
+    """A question that several methods rest on is asked once."""
+    sweep = item.sweep
+    names = dict.fromkeys(name for method in sweep.methods for name in PAIR_QUESTIONS[method])
+    for variant in sweep.variants:
+        for name in names:
+            question = QUESTIONS[name]
+            ask = Ask(
+                sweep=sweep.id,
+                item=item.id,
+                variant=variant.name,
+                question=name,
+                arm=question.arm,
+                form=question.form,
+                reasoned=question.reasoned,
+                samples=sweep.samples * sweep.trials if question.sampled else 1,
+                temperature=TEMPERATURE if question.sampled else 0.0,
+                exact=sweep.exact,
+                seed=sweep.seed,
+                max_tokens=sweep.max_tokens,
+            )
+            wording = word_pair(item, item.subject, question, variant)
+            yield Prompt(ask=ask, wording=wording, models=sweep.models)

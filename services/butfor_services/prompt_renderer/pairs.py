@@ -1,0 +1,58 @@
+"""Words a question about two events, pointing at each without ambiguity."""
+
+from functools import lru_cache
+
+from butfor_services.prompt_renderer.questions import Question
+from butfor_services.prompt_renderer.templating import fill
+from butfor_shared.messages import Event, EventPair, Item, Variant, Wording
+
+WORDS_AROUND = (3, 6, 12, 24)
+Span = tuple[int, int]
+
+
+def word_pair(item: Item, pair: EventPair, question: Question, variant: Variant) -> Wording:
+    """By default the passage is left as it is, so that all of its pairs share one prefix."""
+    text, exact = item.text, item.sweep.exact
+    events = first, second = pair.in_text_order
+    words = [" ".join(text[event.start : event.end].split()) for event in events]
+    names = [f"<{word}>" if exact else f'"{word}"' for word in words]
+    if words[0].lower() == words[1].lower():
+        names = [f"the first {names[0]}", f"the second {names[1]}"]
+    if exact:
+        passage, focus = mark(text, first, second)
+        where = ""
+    else:
+        passage, focus = text, ((first.start, first.end), (second.start, second.end))
+        where = "".join(f"- {quote(text, *span)}\n" for span in focus)
+    a, b = reversed(names) if question.reverse else names
+    return fill(question.template, variant, passage, focus, a=a, b=b, where=where, label=pair.label)
+
+
+def mark(text: str, first: Event, second: Event) -> tuple[str, tuple[Span, Span]]:
+    """The paper's <event> marks, and where they now stand. The two events may overlap."""
+    marks = [(first.start, "<"), (first.end, ">"), (second.start, "<"), (second.end, ">")]
+    order = sorted(range(4), key=lambda index: (marks[index][0], marks[index][1] == "<"))
+    for place, sign in (marks[index] for index in reversed(order)):
+        text = text[:place] + sign + text[place:]
+    at = [marks[index][0] + order.index(index) for index in range(4)]
+    return text, ((at[0], at[1] + 1), (at[2], at[3] + 1))
+
+
+@lru_cache(maxsize=512)
+def quote(text: str, start: int, end: int) -> str:
+    """The event in brackets, among just enough of its neighbours to be found only once."""
+    left, right = text[max(0, start - 300) : start], text[end : end + 300]
+    for count in WORDS_AROUND:
+        before, after = _last_words(left, count), _first_words(right, count)
+        if text.count(before + text[start:end] + after) == 1:
+            break
+    return " ".join(f"{before}[{text[start:end]}]{after}".split())
+
+
+def _first_words(text: str, count: int) -> str:
+    parts = text.split(maxsplit=count)
+    return text.removesuffix(parts[-1]) if len(parts) > count else text
+
+
+def _last_words(text: str, count: int) -> str:
+    return _first_words(text[::-1], count)[::-1]
