@@ -4,12 +4,9 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from math import comb
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import Field, TypeAdapter
-
-from butfor_shared.ids import digest
-from butfor_shared.messages import Document, Expected, Item, Message, Submitted, Sweep
+from butfor_shared.messages import Document, Message, Submitted, Sweep
 
 
 class Source:

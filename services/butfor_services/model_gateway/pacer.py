@@ -1,11 +1,11 @@
 """Decides when a model's next call may start."""
 
 import asyncio
-from collections import deque
 from contextlib import suppress
-from math import exp2, inf
+from math import inf
 from time import monotonic
 
+from butfor_services.model_gateway.rates import RateFinder
 from butfor_shared.settings import ModelSettings
 
 OUTAGE_AFTER = 4
@@ -13,41 +13,6 @@ OUTAGE_AFTER = 4
 LONGEST_PAUSE = 10.0
 SHARED_DELAY = 2.0
 """A longer delay holds back every call. A shorter one is the refused call's alone."""
-
-
-class RateFinder:
-    """Finds a provider's limit: falls back to the rate that it accepted, then creeps up."""
-
-    def __init__(self) -> None:
-        self._accepted: deque[float] = deque()
-        self._rate = inf
-        self._cut_at = self._first_cut_at = -inf
-        self._best, self._best_at = 0, -inf
-
-    def per_second(self, now: float) -> float:
-        if self._rate == inf:
-            return inf
-        calm = min(now - self._cut_at, 60.0)
-        # The first refusals show how big a burst may be, which says little about the rate.
-        exploring = self._cut_at - self._first_cut_at < 1
-        return self._rate * exp2(calm if exploring else calm / 200 + (calm / 20) ** 2)
-
-    def accepted(self, now: float) -> None:
-        self._accepted.append(now)
-        if self._last_second(now) >= self._best or now - self._best_at > 60:
-            self._best, self._best_at = len(self._accepted), now
-
-    def refused(self, now: float) -> None:
-        # The floor keeps refusals that have nothing to do with our rate from stalling the run.
-        target = max(0.95 * self._last_second(now), self._best / 4, 0.5)
-        if self._rate == inf:
-            self._first_cut_at = now
-        self._rate, self._cut_at = min(self.per_second(now), target), now
-
-    def _last_second(self, now: float) -> int:
-        while self._accepted and self._accepted[0] <= now - 1:
-            self._accepted.popleft()
-        return len(self._accepted)
 
 
 class Pacer:
@@ -64,8 +29,8 @@ class Pacer:
         self._slots = asyncio.Semaphore(concurrency - self._withheld)
         self._line = asyncio.Lock()
         self._changed = asyncio.Event()
-        self._limits = limits
-        self._finder = RateFinder()
+        self._concurrency, self._limits = concurrency, limits
+        self._finder = RateFinder() if starts_alone else None
         self._next = self._paused_until = self._started_at = self._failed_at = -inf
         self._streak = 0
         self._released = False
@@ -90,7 +55,6 @@ class Pacer:
 
     def succeeded(self) -> None:
         self.successes += 1
-        self._finder.accepted(monotonic())
         if self._streak:
             self._streak, self.failing_since = 0, inf
             self._changed.set()
@@ -105,9 +69,10 @@ class Pacer:
         if is_news:
             self._streak, self._failed_at = self._streak + 1, now
         self.outage_began = is_news and self._streak == OUTAGE_AFTER + 4
-        if throttled:
-            self._finder.refused(now)
-        if delay and (delay > SHARED_DELAY or self._streak > 1):
+        if throttled and self._finder:
+            self._finder.refused(started, now)
+        is_alone = self._withheld or self._concurrency == 1
+        if delay and (delay > SHARED_DELAY or is_alone or self._streak > 2 * OUTAGE_AFTER):
             self._paused_until = max(self._paused_until, now + delay)
 
     def release(self) -> None:
@@ -125,4 +90,4 @@ class Pacer:
     def _interval(self, now: float, tokens: int) -> float:
         requests, budget = self._limits.requests_per_minute, self._limits.tokens_per_minute
         stated = max(60 / requests if requests else 0, 60 * tokens / budget if budget else 0)
-        return max(stated / self.share, 1 / self._finder.per_second(now))
+        return max(stated / self.share, self._finder.start(now) if self._finder else 0)

@@ -1,6 +1,8 @@
 import re
 
-NUMBER = r"(?<![\w.,])([-−]?(?:\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?|\.\d+))(?![\w]|[.,]\d)"
+NUMBER = (
+    r"(?<![\w.,])(?<![A-Za-z]-)([-−]?(?:\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?|\.\d+))(?![\w]|[.,]\d)"
+)
 SCALE = re.compile(
     r"\b0\s*%?\s*(?:-|–|to|and)\s*100\b\s*%?|(?:/\s*|\bout of (?:a possible )?)100\b"
     r"|\b100-point|\b(?:where|with|and) \d+ (?:is|means|being|indicates|represents|signifies)\b",
@@ -21,7 +23,11 @@ STATED = re.compile(
     re.I,
 )
 OWN_LINE = re.compile(rf"""[ \t"'(\[]*{NUMBER}\s?%?["')\].\s]*""")
-ANY = re.compile(NUMBER)
+# Before most words, a number counts something: "2 testimonies".
+LOOSE = re.compile(
+    rf"{NUMBER}(?! +(?!(?:percent|points?|because|since|as|is|seems|would|based|given)\b)[a-z])",
+    re.I,
+)
 
 
 def read_score(text: str, *, reasoned: bool, finished: bool) -> float | None:
@@ -33,7 +39,7 @@ def read_score(text: str, *, reasoned: bool, finished: bool) -> float | None:
     answers = [number for word, number in stated if word.lower() == "answer"]
     lines = text.splitlines() or [""]
     alone = [match[1] for line in (lines[0], lines[-1]) if (match := OWN_LINE.fullmatch(line))]
-    everything = [*ANY.findall(text), *([""] if "\0" in text else [])] if finished else []
+    everything = [*LOOSE.findall(text), *([""] if "\0" in text else [])] if finished else []
     numbers = answers[-1:] or alone or [number for _, number in stated] or everything
     if "" in numbers:
         return None

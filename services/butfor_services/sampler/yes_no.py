@@ -3,7 +3,10 @@ import re
 WORD = r"(yes|no|true|false)"
 # "No" must stand alone: "no evidence" and "no doubt" are not answers.
 ALONE = r"""(?=["'”’)\]}]*[ \t]*(?:$|[\n.,;:!(–—}]|-\s|(?:because|since|as|it|there|the|they)\b))"""
-OPENING = re.compile(rf"""[\s"'“‘(\[>-]*(?:A:\s*)?{WORD}{ALONE}""", re.I)
+OPENING = re.compile(
+    rf"""[\s"'“‘(\[>-]*(?:A:\s*|(?:based on|according to|from) [^,.]{{1,60}}, )?{WORD}{ALONE}""",
+    re.I,
+)
 STATED = re.compile(
     r"""(?:\b(?:answer|verdict|conclusion|response|causal)"""
     r"""["']?(?:\s+(?:is|would\ be)\s*:?|\s*[:=])"""
@@ -17,7 +20,7 @@ CLOSING = re.compile(
 )
 BOTH = re.compile(
     r"""\b(?:yes["']?,?\s*(?:or|and|/)\s*["']?no|no["']?,?\s*(?:or|and|/)\s*["']?yes"""
-    r"""|true\s*(?:or|/)\s*false|yes, no)\b""",
+    r"""|true\s*(?:or|/)\s*false|yes,? if\b.{1,200}\bno,? if)\b""",
     re.I,
 )
 DOUBT = re.compile(
@@ -25,7 +28,7 @@ DOUBT = re.compile(
     r"|it depends)\b",
     re.I,
 )
-SUPPOSED = re.compile(r"\b(?:if|whether|unless|not sure|not think|n['’]t think)\b[^.\n]*$", re.I)
+SUPPOSED = re.compile(r"(?:\b(?:if|whether|unless|not sure)|n[o'’]t think)\b[^.\n]*$", re.I)
 
 
 def read_yes_no(text: str, *, reasoned: bool, finished: bool) -> float | None:

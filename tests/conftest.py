@@ -1,0 +1,49 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.fakes.provider import FakeProvider
+from tests.support import ROOT
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1", "OMP_NUM_THREADS": "1"}
+DATA = Path(os.environ.get("BUTFOR_DATA") or ROOT / ".tools/data").resolve()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """In CI, a test that can't run is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _isolated(monkeypatch, tmp_path):
+    """No test sees the developer's settings or keys, or downloads a corpus."""
+    for name in list(os.environ):
+        if name.startswith("BUTFOR_") or name.endswith("_API_KEY") or name == "OLLAMA_HOST":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("BUTFOR_DATA", str(tmp_path / "no-data"))
+    monkeypatch.setenv("BUTFOR_DATA_MIRROR", "http://127.0.0.1:1")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def provider(monkeypatch, _isolated):
+    with FakeProvider() as fake:
+        for name, value in fake.environment().items():
+            monkeypatch.setenv(name, value)
+        yield fake
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not (DATA / "eventstoryline").is_dir() or not (DATA / "causal-illusion").is_dir():
+        pytest.skip("needs the corpora: run `butfor data fetch --data DIR` and set BUTFOR_DATA")
+    return DATA
