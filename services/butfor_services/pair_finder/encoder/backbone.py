@@ -1,0 +1,95 @@
+"""The frozen text encoder, read out word by word."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from .deberta import Deberta
+from .text import Sentence, Span, Word, spell
+
+MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+LAYERS = (8, 10)
+WIDTH = 768 * len(LAYERS)
+HEADS = 12 * max(LAYERS)
+WINDOW_TOKENS = 384
+
+
+@dataclass(frozen=True)
+class Window:
+    """Consecutive sentences that the backbone saw together."""
+
+    words: list[Word]
+    openers: list[bool]  # whether each word begins a sentence
+    tokens: Tensor  # word, token: 1 where the token spells part of the word
+    vectors: Tensor  # word, WIDTH
+    attentions: list[Tensor]  # per layer: head, attending token, attended token
+
+    def holds(self, span: Span) -> bool:
+        return self.words[0].start <= span[0] < self.words[-1].end
+
+
+class _Tokenised(NamedTuple):
+    words: Sentence
+    ids: list[int]
+    owners: Tensor
+
+
+class Backbone:
+    def __init__(self, model: str = MODEL) -> None:
+        revision = REVISION if model == MODEL else "main"
+        self._tokenizer = AutoTokenizer.from_pretrained(model, revision=revision)
+        classifier = AutoModelForSequenceClassification.from_pretrained(
+            model, revision=revision, dtype=torch.float32
+        )
+        self._model = Deberta(classifier.deberta.eval(), max(LAYERS))
+
+    def read(self, sentences: Iterable[Sentence]) -> Iterator[Window]:
+        """Yield one window at a time, because a window's attention takes up to 70 MB."""
+        batch: list[_Tokenised] = []
+        for sentence in map(self._tokenise, sentences):
+            if sum(len(part.ids) for part in [*batch, sentence]) > WINDOW_TOKENS:
+                yield self._encode(batch)
+                batch = []
+            batch.append(sentence)
+        if batch:
+            yield self._encode(batch)
+
+    def _tokenise(self, sentence: Sentence) -> _Tokenised:
+        spelled, word_ends = spell(sentence)
+        tokens = self._tokenizer(
+            spelled,
+            add_special_tokens=False,
+            return_offsets_mapping=True,
+            truncation=True,
+            max_length=WINDOW_TOKENS,
+        )
+        token_starts, token_ends = torch.tensor(tokens["offset_mapping"]).reshape(-1, 2).T
+        ends = torch.tensor(word_ends)[:, None]
+        starts = ends - torch.tensor([len(word.text) for word in sentence])[:, None]
+        owners = (token_starts < ends) & (token_ends > starts)
+        return _Tokenised(sentence, tokens["input_ids"], owners.float())
+
+    def _encode(self, batch: list[_Tokenised]) -> Window:
+        ids = [token for sentence in batch for token in sentence.ids]
+        states, attentions = self._model.run(
+            [self._tokenizer.cls_token_id, *ids, self._tokenizer.sep_token_id]
+        )
+        owners = torch.block_diag(*(s.owners for s in batch))  # type: ignore[no-untyped-call]
+        tokens = torch.nn.functional.pad(owners, (1, 1))
+        return Window(
+            words=[word for sentence in batch for word in sentence.words],
+            openers=[word is sentence.words[0] for sentence in batch for word in sentence.words],
+            tokens=tokens,
+            vectors=average(tokens) @ torch.cat([states[layer - 1] for layer in LAYERS], dim=1),
+            attentions=attentions,
+        )
+
+
+def average(members: Tensor) -> Tensor:
+    """Turn rows of 0 and 1 into the weights of a mean."""
+    return members / members.sum(1, keepdim=True).clamp(min=1)

@@ -1,0 +1,76 @@
+"""One pass over a document, for both its events and their pairs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from .backbone import MODEL, Backbone, Window
+from .folds import weights_for
+from .heads import WEIGHTS, Heads
+from .mentions import MentionCollector
+from .reading import Reading
+from .scorer import Output
+from .tagger import Mention, Tag, head_of, news_events, phrase_around, report_events
+from .text import Span, snap, split_sentences
+
+
+class Encoder:
+    """Loading blocks, and downloads the backbone on first use. Use it from one thread at a time.
+
+    `model` may name a folder with a copy of the backbone; the weights fit no other model.
+    """
+
+    def __init__(self, model: str = MODEL, weights: Path = WEIGHTS) -> None:
+        self._backbone = Backbone(model)
+        self._folder = weights
+        self._heads: dict[str, Heads] = {}
+
+    def read(
+        self, text: str, spans: Sequence[Span] | None = None, held_out: str | None = None
+    ) -> Reading:
+        """Read the events at `spans`, in any order, or detect them if there is no such list.
+
+        `held_out` names the EventStoryLine topic of the text. It picks weights that never saw
+        that topic, and that corpus's idea of an event and of a cause.
+        """
+        heads = self._load(weights_for(held_out))
+        style = Output.REPORT if held_out is None else Output.NEWS
+        detect = report_events if held_out is None else news_events
+        sentences = split_sentences(text)
+        collector = MentionCollector(sentences)
+        given = snap(spans or (), sentences)
+        if spans is not None:
+            sentences = [sentences[place] for place in sorted({place for place, _ in given})]
+
+        events: dict[int, Mention] = {}
+        for window in self._backbone.read(sentences):
+            tags = heads.tag(window.vectors)
+            if spans is None:
+                here = dict(enumerate(detect(window.words, tags), start=len(events)))
+            else:
+                here = {i: span for i, (_, span) in enumerate(given) if window.holds(span)}
+            head = {i: head_of(span, window.words, tags) for i, span in here.items()}
+            order = sorted(here, key=lambda i: (head[i], here[i]))
+            collector.add(window, [_anchor(here[i], head[i], window, style) for i in order])
+            for i in order:
+                events[i] = Mention(
+                    span=here[i] if spans is None else spans[i],
+                    phrase=phrase_around(head[i], set(head.values()), window, tags),
+                    factual=tags[head[i]][Tag.FACTUAL],
+                )
+
+        rows = {event: row for row, event in enumerate(events)}
+        order = sorted(events)
+        return Reading(
+            [events[i] for i in order], [rows[i] for i in order], collector.collect(), heads, style
+        )
+
+    def _load(self, name: str) -> Heads:
+        if name not in self._heads:
+            self._heads[name] = Heads.load(name, self._folder)
+        return self._heads[name]
+
+
+def _anchor(span: Span, head: int, window: Window, style: Output) -> Span:
+    """Reports were fitted on head words alone, and news on the spans as marked."""
+    word = window.words[head]
+    return span if style is Output.NEWS else (word.start, word.end)

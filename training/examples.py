@@ -1,0 +1,89 @@
+"""Labelled texts as the tensors that the heads are fitted on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from butfor_services.dataset_producer.eventstoryline import read_corpus
+from butfor_services.pair_finder.encoder.scorer import Output
+from butfor_services.pair_finder.encoder.tagger import Tag
+from butfor_services.pair_finder.encoder.text import Span, Word
+from butfor_shared.messages import Document
+from training.features import FeatureCache, Features
+from training.markup import TEXTS, MarkedText, read_texts
+
+UNKNOWN = -1.0
+
+
+@dataclass(frozen=True)
+class Example:
+    style: Output
+    group: str
+    features: Features
+    causes: Tensor  # a, b: 1 where a causes b; 0.5 both ways where the direction is not given
+    same: Tensor  # a, b: 1 where both mention one event
+    tags: Tensor  # word, Tag
+
+
+def training_examples(data: Path, cache: FeatureCache) -> list[Example]:
+    """An example's group is its topic if it is news, and its title otherwise."""
+    news = [news_example(document, cache) for document in read_corpus(data)]
+    paths = sorted((TEXTS / "train").glob("*.txt"))
+    return news + [report_example(text, cache) for path in paths for text in read_texts(path)]
+
+
+def news_example(document: Document, cache: FeatureCache) -> Example:
+    events = document.events or ()
+    spans = [(event.start, event.end) for event in events]
+    features = cache.get(document.text, spans)
+    row = {event.id: place for place, event in enumerate(events)}
+    causes = torch.zeros(len(events), len(events))
+    for pair in document.pairs or ():
+        if pair.causal:
+            forward = 0.5 if pair.cause is None else float(pair.cause == pair.a)
+            causes[row[pair.a], row[pair.b]] = forward
+            causes[row[pair.b], row[pair.a]] = 1 - forward
+    tags = torch.full((len(features.words), len(Tag)), UNKNOWN)
+    inside, first = _cover(features.words, spans)
+    tags[:, Tag.NEWS_EVENT] = inside
+    tags[:, Tag.NEWS_START] = first.where(inside > 0, UNKNOWN)
+    same = _same_by_links(causes, features.mentions.sentence)
+    return Example(Output.NEWS, document.group or "", features, causes, same, tags)
+
+
+def report_example(marked: MarkedText, cache: FeatureCache) -> Example:
+    heads = [mark.head for mark in marked.marks]
+    features = cache.get(marked.text, heads)
+    words = features.words
+    tags = torch.full((len(words), len(Tag)), UNKNOWN)
+    is_head, _ = _cover(words, heads)
+    inside, first = _cover(words, [mark.phrase for mark in marked.marks])
+    factual, _ = _cover(words, [mark.head for mark in marked.marks if mark.factual])
+    tags[:, Tag.HEAD] = is_head
+    tags[:, Tag.PHRASE] = inside
+    tags[:, Tag.PHRASE_START] = first.where(inside > 0, UNKNOWN)
+    tags[:, Tag.FACTUAL] = factual.where(is_head > 0, UNKNOWN)
+    causes = torch.tensor(marked.steps()).isfinite().float()
+    causes = causes / (causes + causes.T).clamp(min=1)
+    same = torch.tensor(marked.same()).float()
+    return Example(Output.REPORT, marked.title, features, causes, same, tags)
+
+
+def _cover(words: Sequence[Word], spans: Sequence[Span]) -> tuple[Tensor, Tensor]:
+    """Which words lie in a span, and which begin one."""
+    starts, ends = torch.tensor([(word.start, word.end) for word in words]).T
+    bounds = torch.tensor(spans).reshape(-1, 2)
+    overlap = (starts < bounds[:, 1:]) & (ends > bounds[:, :1])
+    return overlap.any(0).float(), (overlap & (overlap.cumsum(1) == 1)).any(0).float()
+
+
+def _same_by_links(causes: Tensor, sentence: Tensor) -> Tensor:
+    """The corpus copies links to every mention of an event, so equal links suggest one event."""
+    links = torch.cat([causes, causes.T], dim=1)
+    linked = links.any(1)
+    equal = (links[:, None] == links).all(-1)
+    known = (linked[:, None] | linked) & (sentence[:, None] != sentence)
+    return equal.float().where(known, UNKNOWN)

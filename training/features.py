@@ -1,0 +1,54 @@
+"""Run the backbone over a labelled text once, and keep the result on disk."""
+
+import pickle
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from butfor_services.pair_finder.encoder import backbone
+from butfor_services.pair_finder.encoder.mentions import MentionCollector, Mentions
+from butfor_services.pair_finder.encoder.text import Span, Word, snap, split_sentences
+
+CACHE = Path.home() / ".cache" / "butfor" / "encoder-features"
+
+
+@dataclass(frozen=True)
+class Features:
+    words: list[Word]
+    vectors: Tensor
+    mentions: Mentions
+
+
+class FeatureCache:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def get(self, text: str, spans: Sequence[Span]) -> Features:
+        """Spans must be in text order. Sentences with none are not read."""
+        key = repr((backbone.MODEL, backbone.LAYERS, backbone.WINDOW_TOKENS, text, spans))
+        path = self._folder / sha256(key.encode()).hexdigest()
+        if not path.exists():
+            path.write_bytes(pickle.dumps(self._compute(text, spans)))
+        features: Features = pickle.loads(path.read_bytes())
+        return features
+
+    @cached_property
+    def _backbone(self) -> backbone.Backbone:
+        return backbone.Backbone()
+
+    def _compute(self, text: str, spans: Sequence[Span]) -> Features:
+        sentences = split_sentences(text)
+        snapped = snap(spans, sentences)
+        collector = MentionCollector(sentences)
+        words, vectors = [], []
+        for window in self._backbone.read(sentences[i] for i in sorted({i for i, _ in snapped})):
+            collector.add(window, [span for _, span in snapped if window.holds(span)])
+            words += window.words
+            vectors.append(window.vectors.half())
+        return Features(words, torch.cat(vectors), collector.collect())
