@@ -30,6 +30,7 @@ class Options(TypedDict, total=False):
     max_cost: float
     out: str | Path
     data: str | Path
+    kafka: str
     config: str | Path
     providers: Mapping[str, Mapping[str, Any]]
     models: Mapping[str, Mapping[str, Any]]

@@ -8,6 +8,7 @@ from butfor.run_folder import STORE, RunFolder
 from butfor_services import sampler
 from butfor_services.model_gateway import Gateway
 from butfor_services.model_gateway.prices import cost_of, estimate_tokens
+from butfor_services.model_gateway.store import RecentAnswers
 from butfor_services.pair_finder import PairFinder
 from butfor_services.prompt_renderer import write_prompts
 from butfor_shared import topics
@@ -64,7 +65,7 @@ async def estimate(plan: Plan) -> Estimate:
 
     with ExitStack() as stack:
         resumes = (plan.out / STORE).exists()
-        store = stack.enter_context(RunFolder.open(plan.out)).store if resumes else None
+        store = stack.enter_context(RunFolder.open(plan.out)).store if resumes else RecentAnswers()
         gateways = {caller.model: Gateway(caller, store) for caller in plan.callers}
         routes = [*PairFinder(plan.sweep).routes(), Step(topics.ITEMS, look_at)]
         await InProcess(routes, most_open=1).run(plan.source.publish(plan.sweep))

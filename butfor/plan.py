@@ -1,12 +1,14 @@
 """Turns settings and input into a sweep, or says everything that is wrong with them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from butfor.gates import Gate
+from butfor.run_folder import Manifest
 from butfor_services.dataset_producer import Source
 from butfor_services.dataset_producer.inputs import Input, read_documents
 from butfor_services.dataset_producer.suites import draw_suites
@@ -21,6 +23,15 @@ from butfor_shared.settings import Settings
 IDENTIFY_MODELS = ("hf/google/flan-t5-base",)
 IDENTIFY_METHODS: tuple[Method, ...] = ("potential-outcomes",)
 AUDIT_METHODS: tuple[Method, ...] = ("direct", "potential-outcomes")
+MAY_HOLD_SECRETS: Any = {
+    "kafka_password": True,
+    "data_mirror": True,
+    "providers": {"__all__": {"base_url"}},
+    "models": {"__all__": {"options"}},
+}
+
+Watch = Callable[[int, int], None]
+"""Is told how many verdicts there are, and how many there will be."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,20 @@ class Plan:
     @property
     def out(self) -> Path:
         return self.settings.out or Path("runs", f"{self.command}-{self.sweep.id[:8]}")
+
+    @property
+    def manifest(self) -> Manifest:
+        used = self.settings.model_dump(mode="json", exclude=MAY_HOLD_SECRETS)
+        return Manifest(command=self.command, sweep=self.sweep, settings=used)
+
+    @property
+    def verdicts(self) -> int:
+        return self.source.items * len(self.sweep.judges)
+
+    def served_by(self, identities: Iterable[str]) -> "Plan":
+        """On Kafka it is the gateways' settings, not ours, that go into the sweep's id."""
+        sweep = make_sweep(self.settings, self.sweep.variants, self.source.digest, *identities)
+        return replace(self, sweep=sweep)
 
     @property
     def hosts(self) -> list[str]:
@@ -83,7 +108,8 @@ def _plan(command: str, parts: Iterable[Document], settings: Settings, dry: bool
     with _noting(problems):
         source.extend(parts)
     with _noting(problems):
-        callers = connect_all(sorted(set(settings.model)), settings, calls=not dry)
+        if dry or not settings.kafka:
+            callers = connect_all(sorted(set(settings.model)), settings, calls=not dry)
     with _noting(problems):
         variants = read_variants(settings.prompts)
     for text in settings.fail_if:
@@ -102,6 +128,8 @@ def _conflicts(settings: Settings, source: Source, callers: list[Caller]) -> Ite
         yield "name a model with --model, such as --model hf/google/flan-t5-base"
     if "adversarial" in settings.method and source.unlabelled:
         yield f'--method adversarial needs labels, and {source.unlabelled} pairs have no "causal"'
+    if settings.kafka and settings.max_cost is not None:
+        yield "--max-cost can't be kept with --kafka; price the sweep with --dry-run instead"
     for caller in callers:
         if settings.max_cost is not None and caller.price is None:
             yield (

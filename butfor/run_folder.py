@@ -38,7 +38,7 @@ class RunFolder:
         """Makes or resumes a run folder, and keeps other runs out of it."""
         with ExitStack() as stack:
             try:
-                _claim(path)
+                _claim(path, LOCK, STORE)
                 stack.enter_context(FileLock(path / LOCK, timeout=0))
             except Timeout:
                 raise BadInput(f"--out {path}: another run is using it") from None
@@ -74,13 +74,23 @@ class RunFolder:
         draft.replace(self.path / name)
 
 
-def _claim(path: Path) -> None:
+def _claim(path: Path, *files: str) -> None:
     """The folder is hidden from git and from other users, so it must not be one of the user's."""
     is_ours = (path / LOCK).exists() or (path / STORE).exists()
     if path.is_dir() and not is_ours and any(path.iterdir()):
         raise BadInput(f"--out {path}: it holds other files; name a new or empty folder")
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     path.chmod(0o700)
-    for name in (LOCK, STORE):
+    for name in files:
         (path / name).touch(mode=0o600)
     (path / ".gitignore").write_text("*\n")
+
+
+def make_private(file: Path) -> None:
+    """Makes an empty file that only its owner can read, in a new folder that git ignores."""
+    try:
+        if not file.parent.exists():
+            _claim(file.parent, file.name)
+        file.touch(mode=0o600)
+    except OSError as error:
+        raise BadInput(f"{file}: {error.strerror}") from None

@@ -1,11 +1,10 @@
 """Runs a plan with every service in this process."""
 
 import logging
-from collections.abc import Callable
 
-from butfor.plan import Plan
+from butfor.plan import Plan, Watch
 from butfor.result import Result, write_results
-from butfor.run_folder import Manifest, RunFolder
+from butfor.run_folder import RunFolder
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
 from butfor_services.model_gateway import Gateway
@@ -18,16 +17,14 @@ from butfor_shared.runtime.in_process import InProcess
 
 log = logging.getLogger("butfor")
 
-Watch = Callable[[int, int], None]
-"""Is told how many verdicts there are, and how many there will be."""
-SECRET_OR_LOCAL = {"providers": {"__all__": {"base_url"}}, "models": {"__all__": {"options"}}}
-
 
 async def run(plan: Plan, watch: Watch = lambda done, total: None) -> Result:
     """The folder's files are written however the run ends, so an interrupt loses nothing."""
-    used = plan.settings.model_dump(mode="json", exclude=SECRET_OR_LOCAL)
-    manifest = Manifest(command=plan.command, sweep=plan.sweep, settings=used)
-    with RunFolder.create(plan.out, manifest) as folder:
+    if plan.settings.kafka:
+        from butfor.remote import run_on_kafka
+
+        return await run_on_kafka(plan, watch)
+    with RunFolder.create(plan.out, plan.manifest) as folder:
         log.info(
             "Text is sent to: %s", ", ".join(plan.hosts) or "nowhere; it stays in this process"
         )
@@ -39,7 +36,7 @@ async def run(plan: Plan, watch: Watch = lambda done, total: None) -> Result:
 
 
 async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
-    done, total = 0, plan.source.items * len(plan.sweep.judges)
+    done, total = 0, plan.verdicts
 
     def count(_: Message) -> list[Message]:
         nonlocal done

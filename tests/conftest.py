@@ -1,11 +1,14 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from tests.cluster import Cluster
 from tests.fakes.provider import FakeProvider
-from tests.support import ROOT
+from tests.support import ROOT, free_port
+from tools.kafka import JARS, Broker
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -47,3 +50,23 @@ def data():
     if not (DATA / "eventstoryline").is_dir() or not (DATA / "causal-illusion").is_dir():
         pytest.skip("needs the corpora: run `butfor data fetch --data DIR` and set BUTFOR_DATA")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    if not (JARS.is_dir() and shutil.which("java")):
+        pytest.skip("needs Java and Kafka's jars: run `make kafka-jars`")
+    broker = Broker(tmp_path_factory.mktemp("kafka"), free_port(), free_port())
+    broker.start()
+    yield broker
+    broker.process.kill()
+    broker.process.wait()
+
+
+@pytest.fixture
+def cluster(broker, provider, tmp_path, monkeypatch):
+    """Topics of its own on the shared broker. Commands and services find them by variables."""
+    with Cluster(broker.address, tmp_path) as cluster:
+        for name, value in cluster.environment.items():
+            monkeypatch.setenv(name, value)
+        yield cluster

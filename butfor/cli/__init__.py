@@ -1,10 +1,11 @@
 """The command line. Commands import what they need when they run, so that --help is instant."""
 
+import logging
 import sys
 
 import typer
 
-from butfor.cli import data, sweeps
+from butfor.cli import data, kafka, sweeps
 
 BAD_INPUT = 2
 
@@ -18,9 +19,13 @@ app = typer.Typer(
 app.command()(sweeps.identify)
 app.command()(sweeps.audit)
 app.add_typer(data.app, name="data")
+app.command()(kafka.serve)
+app.add_typer(kafka.app, name="kafka")
 
 
 def main() -> None:
+    # Libraries' warnings would otherwise be printed over our own account of what went wrong.
+    logging.getLogger().addHandler(logging.NullHandler())
     try:
         app(prog_name="butfor")
     except ValueError as error:

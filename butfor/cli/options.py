@@ -11,13 +11,16 @@ Config = Annotated[Path | None, Option(metavar="FILE", help="Settings. [default:
 Data = Annotated[Path | None, Option(metavar="DIR", help="The folder of the public corpora.")]
 Seed = Annotated[int | None, Option(help="Decides which items are drawn. [default: 0]")]
 Limit = Annotated[int | None, Option(help="Items per suite, or documents to identify.")]
+Kafka = Annotated[str | None, Option(metavar="HOST:PORT", help="The broker that the services use.")]
+Models = Annotated[list[str] | None, Option(help="provider/name. Repeat for an ensemble.")]
+Methods = Annotated[
+    list[str] | None,
+    Option(help="direct, cot, adversarial, vote, potential-outcomes or two-way. Repeatable."),
+]
 
 SWEEP = {
-    "model": Annotated[list[str] | None, Option(help="provider/name. Repeat for an ensemble.")],
-    "method": Annotated[
-        list[str] | None,
-        Option(help="direct, cot, adversarial, vote, potential-outcomes or two-way. Repeatable."),
-    ],
+    "model": Models,
+    "method": Methods,
     "samples": Annotated[int | None, Option(help="Per model and question. [default: 5]")],
     "trials": Annotated[int | None, Option(help="How often to repeat the sampling. [default: 1]")],
     "limit": Limit,
@@ -37,6 +40,7 @@ SWEEP = {
     ],
     "out": Annotated[Path | None, Option(metavar="RUN", help="The run folder to make or resume.")],
     "data": Data,
+    "kafka": Kafka,
     "config": Config,
     "dry_run": Annotated[
         bool | None, Option("--dry-run", help="Print calls, price and a prompt; call nothing.")

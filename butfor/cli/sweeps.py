@@ -57,7 +57,7 @@ def _carry_out(plan: "Plan", dry: bool) -> None:
         with progress_bar() as watch:
             result = run_blocking(run(plan, watch))
     except KeyboardInterrupt:
-        complain(f"Stopped. The answers so far are in {plan.out}; the same command resumes.")
+        complain("Stopped. The run folder has the results so far; the same command resumes.")
         raise typer.Exit(INCOMPLETE) from None
     tables.show_result(result, plan)
     if not result.complete:

@@ -3,9 +3,17 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FilePath,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsError
 
 from butfor_shared.errors import BadInput, explain
@@ -79,6 +87,27 @@ class Settings(BaseSettings):
     data: Path | None = None
     data_mirror: str = Field(default="https://github.com", pattern="^https?://")
     fail_if: Annotated[tuple[str, ...], NoDecode, Listed] = ()
+    kafka: str | None = Field(default=None, pattern=r"^[^\s,/]+:\d+(,[^\s,/]+:\d+)*$")
+    kafka_prefix: str = Field(default="butfor.", pattern=r"^[A-Za-z0-9._-]{0,100}$")
+    kafka_create_topics: bool = True
+    kafka_partitions: int = Field(default=12, ge=1)
+    kafka_replication: int | None = Field(default=None, ge=1)
+    kafka_retention_hours: float = Field(default=168, gt=0)
+    kafka_most_behind: int = Field(default=10_000, ge=1)
+    kafka_session_seconds: float = Field(default=15, ge=1)
+    kafka_tls: bool = False
+    kafka_ca_file: FilePath | None = None
+    kafka_cert_file: FilePath | None = None
+    kafka_key_file: FilePath | None = None
+    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] | None = None
+    kafka_username: str = ""
+    kafka_password: SecretStr = SecretStr("")
+
+    host: str = "127.0.0.1"
+    port: int = Field(default=9400, ge=0, le=65535)
+    drain_seconds: float = Field(default=120, ge=0)
+    ledger: Path = Path("runs/ledger/ledger.sqlite")
+
     providers: dict[str, ProviderSettings] = Field(default_factory=dict)
     models: dict[str, ModelSettings] = Field(default_factory=dict)
 

@@ -10,6 +10,8 @@ ITEMS = "items"
 EVIDENCE = "evidence"
 VERDICTS = "verdicts"
 PROGRESS = "progress"
+CONTROL = "control"
+DEAD_LETTERS = "dead-letters"
 
 
 def prompts(arm: str) -> str:
@@ -20,8 +22,16 @@ def replies(arm: str) -> str:
     return f"replies.{arm}"
 
 
-@lru_cache(maxsize=1024)
 def requests(model: str) -> str:
+    return f"requests.{slug(model)}"
+
+
+def waiting(model: str) -> str:
+    return f"waiting.{slug(model)}"
+
+
+@lru_cache(maxsize=1024)
+def slug(model: str) -> str:
     """The digest keeps apart names that differ only in characters that Kafka forbids."""
     readable = re.sub(r"[^a-z0-9]+", "-", model.lower())[-80:].strip("-")
-    return f"requests.{readable}-{digest(model)[:6]}"
+    return f"{readable}-{digest(model)[:6]}"

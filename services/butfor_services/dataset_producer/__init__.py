@@ -1,12 +1,16 @@
 """Files and suites -> documents and items."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
+from itertools import chain
 from math import comb
 from typing import Self
 
 from butfor_shared.messages import Document, Message, Submitted, Sweep
+
+Settled = Callable[[int, int], Iterable[int]]
+"""Given a part's position and the verdicts per item, the places of its settled items."""
 
 
 class Source:
@@ -45,7 +49,12 @@ class Source:
 
     def publish(self, sweep: Sweep) -> Iterator[Message]:
         yield Submitted(sweep=sweep.id, parts=self.parts)
+        yield from chain.from_iterable(self.read(sweep))
+
+    def read(self, sweep: Sweep, settled: Settled = lambda *_: ()) -> Iterator[list[Message]]:
+        """The messages of each part, leaving out the items that are already settled."""
         self._spool.seek(0)
         for position, line in enumerate(self._spool):
+            done = tuple(settled(position, len(sweep.judges)))
             document = Document.model_validate_json(line)
-            yield document.model_copy(update={"sweep": sweep, "position": position})
+            yield [document.model_copy(update={"sweep": sweep, "position": position, "done": done})]

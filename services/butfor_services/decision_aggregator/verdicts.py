@@ -32,6 +32,7 @@ def give_verdict(item: Item, judge: Judge, evidence: Answers) -> Verdict:
         models=judge.models,
         variant=judge.variant,
         trial=judge.trial,
+        attempt=item.sweep.attempt,
         slices=item.slices,
         narrowed=any(answer.narrowed for answer in answers),
         position=item.position,

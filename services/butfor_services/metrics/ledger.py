@@ -8,17 +8,20 @@ from butfor_shared.messages import Expected, Submitted, Verdict
 
 TABLES = """
 CREATE TABLE IF NOT EXISTS verdicts (
-    sweep TEXT, part INTEGER, place INTEGER, item TEXT, id TEXT, status TEXT, verdict TEXT,
+    sweep TEXT, part INTEGER, place INTEGER, item TEXT, id TEXT, status TEXT, attempt INTEGER,
+    verdict TEXT,
     UNIQUE (sweep, part, place, item, id)
 );
+CREATE INDEX IF NOT EXISTS failures ON verdicts (sweep, attempt) WHERE status = 'failed';
 CREATE TABLE IF NOT EXISTS parts (
     sweep TEXT, part TEXT, verdicts INTEGER, PRIMARY KEY (sweep, part)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS sweeps (sweep TEXT PRIMARY KEY, parts INTEGER);
 """
 FIRST_WINS = """
-INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-SET status = excluded.status, verdict = excluded.verdict WHERE status = 'failed'
+INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+SET status = excluded.status, attempt = excluded.attempt, verdict = excluded.verdict
+WHERE status = 'failed' AND (excluded.status != 'failed' OR excluded.attempt >= attempt)
 """
 
 
@@ -44,7 +47,10 @@ class Ledger:
         run, sweep = self._database.execute, message.sweep
         if isinstance(message, Verdict):
             place = (*message.position, message.item, message.id)
-            run(FIRST_WINS, (sweep, *place, message.status, message.model_dump_json()))
+            run(
+                FIRST_WINS,
+                (sweep, *place, message.status, message.attempt, message.model_dump_json()),
+            )
         elif isinstance(message, Expected):
             run(
                 "INSERT OR IGNORE INTO parts VALUES (?, ?, ?)",
@@ -54,15 +60,34 @@ class Ledger:
             run("INSERT OR IGNORE INTO sweeps VALUES (?, ?)", (sweep, message.parts))
         self._database.commit_soon()
 
-    def progress(self, sweep: str) -> Progress:
-        row = self._database.execute(
+    def progress(self, sweep: str, attempt: int = 0) -> Progress:
+        """A verdict that failed in an earlier attempt is still to come."""
+        total, failed, outdated, *rest = self._database.execute(
             """SELECT * FROM
-            (SELECT count(*), count(nullif(status != 'failed', 1)) FROM verdicts WHERE sweep = ?1),
+            (SELECT count(*) FROM verdicts WHERE sweep = ?1),
+            (SELECT count(*), count(nullif(attempt < ?2, 0)) FROM verdicts
+                WHERE sweep = ?1 AND status = 'failed'),
             (SELECT coalesce(sum(verdicts), 0), count(*) FROM parts WHERE sweep = ?1),
             (SELECT max(parts) FROM sweeps WHERE sweep = ?1)""",
-            [sweep],
+            [sweep, attempt],
         ).fetchone()
-        return Progress(*row)
+        return Progress(total - outdated, failed - outdated, *rest)
+
+    def last_attempt(self, sweep: str) -> int:
+        """The last attempt in which anything failed, or -1."""
+        query = (
+            "SELECT coalesce(max(attempt), -1) FROM verdicts WHERE sweep = ? AND status = 'failed'"
+        )
+        return int(self._database.execute(query, [sweep]).fetchone()[0])
+
+    def settled(self, sweep: str, position: int, per_item: int) -> list[int]:
+        """The places of a part's items whose verdicts are all final."""
+        rows = self._database.execute(
+            "SELECT place FROM verdicts WHERE sweep = ? AND part = ? AND status != 'failed'"
+            " GROUP BY place HAVING count(*) >= ?",
+            [sweep, position, per_item],
+        )
+        return [place for (place,) in rows]
 
     def lines(self, sweep: str) -> Iterator[str]:
         """The sweep's verdicts as JSON, in the order of the input, with an item's together."""

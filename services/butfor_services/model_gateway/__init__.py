@@ -9,7 +9,7 @@ from butfor_services.model_gateway.adapters import Order
 from butfor_services.model_gateway.budget import Budget
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.failures import Failure, Stop
-from butfor_services.model_gateway.store import AnswerStore
+from butfor_services.model_gateway.store import Store
 from butfor_services.model_gateway.strategy import Strategy
 from butfor_shared import topics
 from butfor_shared.ids import digest
@@ -20,9 +20,7 @@ _arrivals = count()
 
 
 class Gateway:
-    def __init__(
-        self, caller: Caller, store: AnswerStore | None = None, budget: Budget | None = None
-    ) -> None:
+    def __init__(self, caller: Caller, store: Store, budget: Budget | None = None) -> None:
         self.caller = caller
         self._strategy = Strategy(caller.adapter)
         self._store = store
@@ -30,15 +28,14 @@ class Gateway:
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def routes(self) -> list[Route]:
-        at_once = 2 * self.caller.concurrency
-        return [Job(topics.requests(self.caller.model), self.answer, at_once)]
+        return [Job(topics.requests(self.caller.model), self.answer, self.caller.most_open)]
 
     async def answer(self, request: Request) -> list[Reply]:
         """Always replies: a call that finally fails gives a reply with the reason."""
         name, error, arrival = self.name(request), None, next(_arrivals)
         # An identical request waits here, and then finds its answer in the store.
         async with self._asking.setdefault(name, asyncio.Lock()):
-            calls = self._store.calls(name) if self._store else []
+            calls = self._store.recall(name, request)
             try:
                 while orders := self._strategy.orders(request, calls):
                     await self._buy(request, name, orders, calls, arrival)
@@ -46,15 +43,14 @@ class Gateway:
                 error = f"{request.model}: {failure}"
         used = self._strategy.fitting(request.ask, calls)
         spare = tuple(call for call in calls if call not in used)
-        ask, model = request.ask, request.model
-        return [Reply(id=name, ask=ask, model=model, calls=used, spare=spare, error=error)]
+        return [reply_to(request, name, used, spare, error)]
 
     def name(self, request: Request) -> str:
         return digest(self.caller.identity, request.wording.whole, request.ask.temperature)
 
     def to_buy(self, request: Request) -> Sequence[Order]:
         """The calls that a request would start with, given what is stored."""
-        calls = self._store.calls(self.name(request)) if self._store else []
+        calls = self._store.recall(self.name(request), request)
         return self._strategy.orders(request, calls)
 
     async def _buy(
@@ -64,8 +60,7 @@ class Gateway:
             if call := await self.caller.call(order, self._strategy):
                 calls.append(call)
                 self._budget.spend(call.cost)
-                if self._store:
-                    self._store.add(name, request, call)
+                self._store.add(name, request, call)
                 if call.error:
                     raise Failure(call.error)
 
@@ -79,3 +74,16 @@ class Gateway:
             for result in await asyncio.gather(*map(place, orders), return_exceptions=True):
                 if result:
                     raise result
+
+
+def reply_to(
+    request: Request,
+    name: str,
+    calls: tuple[Call, ...] = (),
+    spare: tuple[Call, ...] = (),
+    error: str | None = None,
+) -> Reply:
+    ask, wording, model = request.ask, request.wording, request.model
+    return Reply(
+        id=name, ask=ask, wording=wording, model=model, calls=calls, spare=spare, error=error
+    )

@@ -55,6 +55,11 @@ class Caller:
         """How many items must be open to keep the model busy while some wait for a warm cache."""
         return self.concurrency // 2 if self.adapter.in_process else 4 * self.concurrency
 
+    def restart(self) -> None:
+        """Tries a stopped model again, slowly until a call succeeds."""
+        self.stopped = None
+        self.pacer.restart()
+
     def dearest(self, order: Order) -> float:
         return most_it_costs(order, self.price)
 

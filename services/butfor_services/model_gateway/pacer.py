@@ -80,6 +80,9 @@ class Pacer:
         self._released = True
         self._changed.set()
 
+    def restart(self) -> None:
+        self._released, self._streak, self.failing_since = False, OUTAGE_AFTER + 4, inf
+
     def _ready_at(self) -> float:
         ready = max(self._next, self._paused_until)
         if self._streak < OUTAGE_AFTER:

@@ -1,17 +1,40 @@
 """Every prompt and every paid call, so that no answer is bought twice."""
 
-from typing import NamedTuple
+from collections import OrderedDict
+from typing import NamedTuple, Protocol
 
 import orjson
 
 from butfor_shared.database import Database
-from butfor_shared.messages import Call, Request, Usage, Wording
+from butfor_shared.messages import Call, Reply, Request, Usage, Wording
 
 TABLES = """
 CREATE TABLE IF NOT EXISTS passages (id TEXT PRIMARY KEY, lead TEXT, passage TEXT);
 CREATE TABLE IF NOT EXISTS prompts (id TEXT PRIMARY KEY, passage TEXT, question TEXT, focus TEXT);
 CREATE TABLE IF NOT EXISTS calls (prompt TEXT, id TEXT, model TEXT, call TEXT, UNIQUE (prompt, id));
 """
+
+
+class Store(Protocol):
+    def recall(self, name: str, request: Request) -> list[Call]: ...
+
+    def add(self, name: str, request: Request, call: Call) -> None: ...
+
+
+class RecentAnswers:
+    """For a gateway whose store is the topics. It spares a sweep's repeated prompts a call."""
+
+    def __init__(self, size: int = 10_000) -> None:
+        self._size = size
+        self._calls: OrderedDict[tuple[str, str], list[Call]] = OrderedDict()
+
+    def recall(self, name: str, request: Request) -> list[Call]:
+        return list(self._calls.get((request.ask.sweep, name), ()))
+
+    def add(self, name: str, request: Request, call: Call) -> None:
+        self._calls.setdefault((request.ask.sweep, name), []).append(call)
+        if len(self._calls) > self._size:
+            self._calls.popitem(last=False)
 
 
 class Spending(NamedTuple):
@@ -26,11 +49,16 @@ class AnswerStore:
         self._last_passage = ""
         database.executescript(TABLES)
 
-    def add(self, name: str, request: Request, call: Call) -> None:
-        self.add_prompt(name, request.wording)
-        self.add_call(name, request.model, call)
+    def recall(self, name: str, request: Request) -> list[Call]:
+        return self.calls(name)
 
-    def add_prompt(self, name: str, wording: Wording) -> None:
+    def add(self, name: str, request: Request | Reply, call: Call) -> None:
+        self._add_prompt(name, request.wording)
+        row = (name, call.id, request.model, call.model_dump_json())
+        self._database.execute("INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?)", row)
+        self._database.commit_soon()
+
+    def _add_prompt(self, name: str, wording: Wording) -> None:
         passage = wording.prefix_id
         if passage != self._last_passage:
             row = (passage, wording.lead, wording.passage)
@@ -40,11 +68,6 @@ class AnswerStore:
             "INSERT OR IGNORE INTO prompts VALUES (?, ?, ?, ?)",
             (name, passage, wording.question, orjson.dumps(wording.focus).decode()),
         )
-
-    def add_call(self, name: str, model: str, call: Call) -> None:
-        row = (name, call.id, model, call.model_dump_json())
-        self._database.execute("INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?)", row)
-        self._database.commit_soon()
 
     def calls(self, name: str) -> list[Call]:
         query = "SELECT call FROM calls WHERE prompt = ? ORDER BY rowid"

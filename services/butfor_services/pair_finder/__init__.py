@@ -21,7 +21,16 @@ class PairFinder:
 
     def _announce(self, document: Document, sweep: Sweep) -> Iterator[Message]:
         pairs = list_pairs(document)
-        part = digest(sweep.id, document.model_dump_json(exclude={"sweep"}))
-        verdicts = len(pairs) * len(sweep.judges)
-        yield Expected(sweep=sweep.id, part=part, document=document.id, verdicts=verdicts)
-        yield from to_items(document, pairs, sweep, part)
+        part = digest(sweep.id, document.model_dump_json(exclude={"sweep", "done"}))
+        if document.sweep is None:
+            # A ledger keeps a document's verdicts together by its position.
+            document = document.model_copy(update={"position": int(part[:12], 16)})
+        yield Expected(
+            sweep=sweep.id,
+            part=part,
+            document=document.id,
+            verdicts=len(pairs) * len(sweep.judges),
+        )
+        done = set(document.done)
+        items = to_items(document, pairs, sweep, part)
+        yield from (item for item in items if item.position[1] not in done)

@@ -33,6 +33,7 @@ def write_prompts(item: Item) -> Iterator[Prompt]:
             question = QUESTIONS[name]
             ask = Ask(
                 sweep=sweep.id,
+                attempt=sweep.attempt,
                 item=item.id,
                 variant=variant.name,
                 question=name,

@@ -1,6 +1,7 @@
 """Everything that travels between services."""
 
 from butfor_shared.messages.base import SCHEMA_VERSION, Frozen, Message
+from butfor_shared.messages.control import GatewayState, SweepState
 from butfor_shared.messages.documents import Document, Event, Pair, Text
 from butfor_shared.messages.items import EventPair, Item, Opened
 from butfor_shared.messages.progress import Expected, Submitted
@@ -22,8 +23,37 @@ from butfor_shared.messages.sweeps import TEMPERATURE, Judge, Method, Sweep, Var
 from butfor_shared.messages.verdicts import Claim, Verdict
 
 __all__ = [
-    "SCHEMA_VERSION", "TEMPERATURE", "Answer", "Arm", "Ask", "Call", "Claim", "Document", "Event",
-    "EventPair", "Evidence", "Expected", "Form", "Frozen", "Item", "Judge", "Message", "Method",
-    "Opened", "Pair", "Prompt", "Reply", "Request", "Sample", "Submitted", "Sweep", "Text",
-    "Usage", "Variant", "Verdict", "Wording",
+    "SCHEMA_VERSION",
+    "TEMPERATURE",
+    "Answer",
+    "Arm",
+    "Ask",
+    "Call",
+    "Claim",
+    "Document",
+    "Event",
+    "EventPair",
+    "Evidence",
+    "Expected",
+    "Form",
+    "Frozen",
+    "GatewayState",
+    "Item",
+    "Judge",
+    "Message",
+    "Method",
+    "Opened",
+    "Pair",
+    "Prompt",
+    "Reply",
+    "Request",
+    "Sample",
+    "Submitted",
+    "Sweep",
+    "SweepState",
+    "Text",
+    "Usage",
+    "Variant",
+    "Verdict",
+    "Wording",
 ]  # fmt: skip

@@ -1,6 +1,6 @@
 from abc import abstractmethod
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 SCHEMA_VERSION = 1
 
@@ -12,7 +12,7 @@ class Frozen(BaseModel):
 class Message(Frozen):
     """A message knows where it goes, so a handler only has to return it."""
 
-    schema_version: int = SCHEMA_VERSION
+    schema_version: int = Field(default=SCHEMA_VERSION, ge=1, le=SCHEMA_VERSION)
 
     @property
     @abstractmethod

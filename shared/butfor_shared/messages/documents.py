@@ -85,6 +85,7 @@ class Document(Text, Message):
     sweep: Sweep | None = None
     task: str = "identify"
     position: int = Field(default=0, description="Its place in the sweep's input.")
+    done: tuple[int, ...] = Field(default=(), description="Places of pairs not to ask again.")
 
     @property
     def topic(self) -> str:

@@ -45,7 +45,8 @@ class Item(Message):
 
     @property
     def key(self) -> str:
-        return self.id
+        """A document's pairs stay together, so that its passage is still cached for each."""
+        return self.subject.document
 
 
 class Opened(Message):

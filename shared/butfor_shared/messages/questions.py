@@ -16,6 +16,7 @@ class Ask(Frozen):
     """What is being asked, and how to sample it."""
 
     sweep: str
+    attempt: int
     item: str
     variant: str
     question: str
@@ -50,37 +51,34 @@ class Wording(Frozen):
         return digest(self.lead, self.passage)
 
 
-class Prompt(Message):
-    kind: Literal["prompt"] = "prompt"
+class Asking(Message):
     ask: Ask
     wording: Wording
+
+    @property
+    def key(self) -> str:
+        """Prompts with one passage go to one replica, which holds that passage's cache."""
+        return self.wording.prefix_id
+
+
+class Prompt(Asking):
+    kind: Literal["prompt"] = "prompt"
     models: tuple[str, ...]
 
     @property
     def topic(self) -> str:
         return topics.prompts(self.ask.arm)
 
-    @property
-    def key(self) -> str:
-        return self.ask.item
 
-
-class Request(Message):
+class Request(Asking):
     """Asks one model for samples of one prompt. The gateway decides how to get them."""
 
     kind: Literal["request"] = "request"
-    ask: Ask
-    wording: Wording
     model: str
 
     @property
     def topic(self) -> str:
         return topics.requests(self.model)
-
-    @property
-    def key(self) -> str:
-        """Prompts with one passage go to one replica, which holds that passage's cache."""
-        return self.wording.prefix_id if self.wording.passage else self.ask.item
 
 
 class Usage(Frozen):
@@ -112,10 +110,9 @@ class Call(Frozen):
     error: str | None = Field(default=None, description="Why a paid call can't be used.")
 
 
-class Reply(Message):
+class Reply(Asking):
     kind: Literal["reply"] = "reply"
     id: str = Field(description="Covers the model, the prompt and the temperature.")
-    ask: Ask
     model: str
     calls: tuple[Call, ...]
     spare: tuple[Call, ...] = Field(default=(), description="Paid for, but of no use here.")
@@ -124,10 +121,6 @@ class Reply(Message):
     @property
     def topic(self) -> str:
         return topics.replies(self.ask.arm)
-
-    @property
-    def key(self) -> str:
-        return self.ask.item
 
 
 class Answer(Frozen):

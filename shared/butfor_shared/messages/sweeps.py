@@ -32,6 +32,7 @@ class Sweep(Frozen):
     """What a run chose. It travels with the work, so services hold no settings per run."""
 
     id: str
+    attempt: int = Field(default=0, description="Goes up when failed items are sent again.")
     methods: tuple[Method, ...] = Field(min_length=1)
     models: tuple[str, ...] = Field(min_length=1)
     samples: int = Field(default=5, ge=1, le=1000)

@@ -22,6 +22,7 @@ class Verdict(Message):
     models: tuple[str, ...]
     variant: str = "default"
     trial: int = 0
+    attempt: int = 0
     status: Literal["decided", "undecided", "failed"]
     reason: str | None = Field(default=None, description="Why it is undecided or failed.")
     slices: dict[str, str] = Field(default_factory=dict)

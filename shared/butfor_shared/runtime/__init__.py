@@ -22,6 +22,8 @@ class Job:
     topic: str
     handle: Callable[[Any], Awaitable[Iterable[Message]]]
     at_once: int
+    on_share: Callable[[float], None] = lambda share: None
+    """Is told what part of the topic this replica serves."""
 
 
 class Joiner(Protocol):

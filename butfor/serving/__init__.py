@@ -1,0 +1,41 @@
+"""butfor serve: runs services against Kafka until told to stop."""
+
+import asyncio
+import logging
+import signal
+from contextlib import AsyncExitStack
+
+from butfor.serving.probes import Probes
+from butfor.serving.services import SERVICES, Host
+from butfor_shared.errors import BadInput
+from butfor_shared.runtime.kafka import KafkaTransport
+from butfor_shared.runtime.kafka.bus import connect
+from butfor_shared.settings import Settings
+
+log = logging.getLogger("butfor")
+
+
+async def serve(name: str, settings: Settings) -> None:
+    """Drains on SIGTERM or SIGINT. An unexpected error is raised, so that the process restarts."""
+    if name not in {*SERVICES, "all"}:
+        raise BadInput(f"unknown service {name!r}; choose from {', '.join(SERVICES)} or all")
+    stopping = asyncio.Event()
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(stop, stopping.set)
+    async with AsyncExitStack() as stack:
+        probes = await stack.enter_async_context(Probes.serving(settings.host, settings.port))
+        bus = await stack.enter_async_context(connect(settings))
+        host = Host(settings, bus, KafkaTransport(bus), stack)
+        for each in SERVICES if name == "all" else [name]:
+            await SERVICES[each](host)
+        probes.is_alive = lambda: host.transport.is_alive
+        async with asyncio.TaskGroup() as tasks:
+            chores = [tasks.create_task(chore()) for chore in host.chores]
+            async with host.transport.running():
+                probes.is_ready = True
+                log.info("%s is ready; probes are on port %d", name, probes.port)
+                await stopping.wait()
+                probes.is_ready = False
+                log.info("%s is draining", name)
+            for chore in chores:
+                chore.cancel()

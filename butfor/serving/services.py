@@ -1,0 +1,113 @@
+"""What each service needs in order to run on Kafka."""
+
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextlib import AsyncExitStack, closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from butfor.plan import make_sweep, with_defaults
+from butfor.run_folder import make_private
+from butfor_services import metrics, prompt_renderer, sampler
+from butfor_services.decision_aggregator import Aggregator
+from butfor_services.metrics.ledger import Ledger
+from butfor_services.model_gateway.providers import connect_all
+from butfor_services.model_gateway.serving import Cancellations, ServedGateway
+from butfor_services.pair_finder import PairFinder
+from butfor_services.prompt_renderer.variants import read_variants
+from butfor_shared import topics
+from butfor_shared.database import open_database
+from butfor_shared.errors import BadInput
+from butfor_shared.messages import Arm
+from butfor_shared.runtime import Route, Step
+from butfor_shared.runtime.kafka import KafkaTransport
+from butfor_shared.runtime.kafka.bus import Bus
+from butfor_shared.runtime.kafka.catalogue import all_topics
+from butfor_shared.runtime.kafka.cluster import ensure_topics
+from butfor_shared.runtime.kafka.follower import Bookmarks, Follower
+from butfor_shared.runtime.kafka.throttle import Throttle
+from butfor_shared.settings import Settings
+
+log = logging.getLogger("butfor")
+
+
+@dataclass
+class Host:
+    """The process that services run in."""
+
+    settings: Settings
+    bus: Bus
+    transport: KafkaTransport
+    stack: AsyncExitStack
+    chores: list[Callable[[], Coroutine[Any, Any, None]]] = field(default_factory=list)
+
+    async def add(self, routes: Iterable[Route], models: tuple[str, ...] = ()) -> None:
+        await ensure_topics(self.bus, all_topics(models))
+        for route in routes:
+            self.transport.add(route)
+
+    async def follow(self, routes: Iterable[Route]) -> Follower:
+        await self.add([])
+        follower = await self.stack.enter_async_context(Follower.open(self.bus, routes))
+        self.chores.append(follower.run)
+        return follower
+
+
+async def pair_finder(host: Host) -> None:
+    sweep = make_sweep(with_defaults(host.settings), read_variants(host.settings.prompts))
+    sweep = sweep.model_copy(update={"id": f"stream-{sweep.id[:8]}"})
+    await host.add(PairFinder(sweep).routes(), sweep.models)
+
+
+async def renderer(host: Host) -> None:
+    await host.add([])
+    throttle = Throttle(host.bus)
+    host.chores.append(throttle.run)
+    for route in prompt_renderer.routes():
+        host.transport.add(route, throttle)
+        host.transport.add(replace(route, topic="waiting.*"), throttle)
+
+
+async def arm_sampler(arm: Arm, host: Host) -> None:
+    await host.add(sampler.routes(arm))
+
+
+async def gateway(host: Host) -> None:
+    settings = host.settings
+    models = settings.model or tuple(settings.models) or with_defaults(settings).model
+    if settings.max_cost is not None:
+        raise BadInput("max_cost can't be kept on Kafka; unset it, or run in one process")
+    callers, cancellations = connect_all(sorted(set(models)), settings), Cancellations()
+    control = await host.follow([Step(topics.CONTROL, cancellations.note)])
+    await control.catch_up()
+    for caller in callers:
+        host.stack.push_async_callback(caller.adapter.close)
+        served = ServedGateway(caller, cancellations, host.bus.publish)
+        await host.add(served.routes(), (caller.model,))
+        await served.announce()
+        log.info("%s sends text to %s", caller.model, caller.adapter.host or "no other host")
+
+
+async def aggregator(host: Host) -> None:
+    await host.add(Aggregator().routes())
+
+
+async def ledger_keeper(host: Host) -> None:
+    """Its place in the topics is kept in the ledger, so a lost ledger is rebuilt from them."""
+    make_private(host.settings.ledger)
+    database = host.stack.enter_context(closing(open_database(host.settings.ledger)))
+    follower = await host.follow(metrics.routes(Ledger(database)))
+    follower.bookmarks, follower.sends_dead_letters = Bookmarks(database, "metrics"), True
+    await follower.seek(follower.bookmarks.load())
+
+
+SERVICES: dict[str, Callable[[Host], Awaitable[None]]] = {
+    "model-gateway": gateway,
+    "pair-finder": pair_finder,
+    "prompt-renderer": renderer,
+    "factual-sampler": partial(arm_sampler, "factual"),
+    "counterfactual-sampler": partial(arm_sampler, "counterfactual"),
+    "decision-aggregator": aggregator,
+    "metrics": ledger_keeper,
+}

@@ -1,0 +1,41 @@
+"""The latest state of each sweep and each gateway, which every replica reads."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from butfor_shared import topics
+from butfor_shared.messages.base import Message
+
+
+class SweepState(Message):
+    kind: Literal["sweep"] = "sweep"
+    sweep: str
+    attempt: int
+    stage: Literal["submitting", "submitted", "cancelled"]
+    sent: int = Field(default=0, description="How many parts this attempt has published.")
+    offsets: dict[str, int] = Field(description="Where its results start, by topic:partition.")
+
+    @property
+    def topic(self) -> str:
+        return topics.CONTROL
+
+    @property
+    def key(self) -> str:
+        return f"sweep/{self.sweep}"
+
+
+class GatewayState(Message):
+    kind: Literal["gateway"] = "gateway"
+    model: str
+    identity: str = Field(description="Covers the settings that change the model's answers.")
+    host: str | None = Field(description="Where it sends text. Nothing connects by this.")
+    problem: str | None = Field(description="Why it is paused.")
+
+    @property
+    def topic(self) -> str:
+        return topics.CONTROL
+
+    @property
+    def key(self) -> str:
+        return f"gateway/{self.model}"

@@ -1,0 +1,80 @@
+"""Each topic: what it carries, who uses it, and how a record on it is read."""
+
+from functools import cache, reduce
+from operator import or_
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from butfor_shared import messages as m
+from butfor_shared import topics
+from butfor_shared.errors import explain
+
+LARGEST_MESSAGE = 8 * 2**20
+COMMAND, ANYONE = "the command", "every service"
+RENDERER, GATEWAY, AGGREGATOR = "prompt-renderer", "model-gateway", "decision-aggregator"
+ARMS = ("factual", "counterfactual")
+
+
+class Topic(NamedTuple):
+    messages: tuple[type[m.Message], ...]
+    writers: tuple[str, ...]
+    group: str | None
+    """The service whose replicas share the topic's work."""
+    followers: tuple[str, ...] = ()
+    """Those that read all of it, in no group."""
+    holds_text: bool = True
+
+
+TOPICS = {
+    topics.DOCUMENTS: Topic((m.Document,), (COMMAND,), "pair-finder"),
+    topics.ITEMS: Topic((m.Item,), (COMMAND, "pair-finder"), RENDERER),
+    "waiting.*": Topic((m.Item,), (RENDERER,), RENDERER),
+    **{topics.prompts(arm): Topic((m.Prompt,), (RENDERER,), f"{arm}-sampler") for arm in ARMS},
+    "requests.*": Topic((m.Request,), tuple(f"{arm}-sampler" for arm in ARMS), GATEWAY),
+    **{topics.replies(a): Topic((m.Reply,), (GATEWAY,), f"{a}-sampler", (COMMAND,)) for a in ARMS},
+    topics.EVIDENCE: Topic(
+        (m.Opened, m.Evidence), (RENDERER, *(f"{arm}-sampler" for arm in ARMS)), AGGREGATOR
+    ),
+    topics.VERDICTS: Topic((m.Verdict,), (AGGREGATOR,), None, ("metrics", COMMAND)),
+    topics.PROGRESS: Topic(
+        (m.Submitted, m.Expected), (COMMAND, "pair-finder"), None, ("metrics", COMMAND), False
+    ),
+    topics.CONTROL: Topic(
+        (m.SweepState, m.GatewayState), (COMMAND, GATEWAY), None, (GATEWAY, COMMAND), False
+    ),
+    topics.DEAD_LETTERS: Topic((), (ANYONE,), COMMAND),
+}
+
+
+class Unreadable(ValueError):
+    """A record that belongs on the dead-letter topic."""
+
+
+def family(topic: str) -> str:
+    """The topic's key in TOPICS."""
+    return topic if topic in TOPICS else f"{topic.partition('.')[0]}.*"
+
+
+def all_topics(models: tuple[str, ...]) -> list[str]:
+    own = [name(model) for model in models for name in (topics.waiting, topics.requests)]
+    return [*(name for name in TOPICS if not name.endswith("*")), *own]
+
+
+def read(topic: str, value: bytes | None) -> m.Message:
+    try:
+        return _reader(topic).validate_json(value or b"")
+    except ValidationError as error:
+        problems = error.errors(include_input=False)
+        if any("schema_version" in p["loc"] and p["type"] == "less_than_equal" for p in problems):
+            newer = f"its schema version is newer than {m.SCHEMA_VERSION}; upgrade this service"
+            raise Unreadable(newer) from None
+        raise Unreadable("; ".join(explain(error)[:5])) from None
+
+
+@cache
+def _reader(topic: str) -> TypeAdapter[m.Message]:
+    kinds = TOPICS[family(topic)].messages
+    union: Any = reduce(or_, kinds)
+    tagged: Any = Annotated[union, Field(discriminator="kind")]
+    return TypeAdapter(tagged if kinds[1:] else union)

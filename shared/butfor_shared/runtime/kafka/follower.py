@@ -1,0 +1,96 @@
+"""Reads whole topics outside any group, for those who must see every record."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import asynccontextmanager
+from typing import Any, Self
+
+from butfor_shared.database import Database
+from butfor_shared.runtime import Route, Step
+from butfor_shared.runtime.kafka import cluster
+from butfor_shared.runtime.kafka.bus import Bus
+from butfor_shared.runtime.kafka.catalogue import Unreadable, read
+
+
+class Bookmarks:
+    """How far a reader has got, kept with what it stored so that the two always agree."""
+
+    def __init__(self, database: Database, reader: str) -> None:
+        self._database, self._reader = database, reader
+        database.execute(
+            "CREATE TABLE IF NOT EXISTS bookmarks"
+            " (reader TEXT, place TEXT, next INTEGER, PRIMARY KEY (reader, place))"
+        )
+
+    def load(self) -> dict[str, int]:
+        query = "SELECT place, next FROM bookmarks WHERE reader = ?"
+        return dict(self._database.execute(query, [self._reader]))
+
+    def save(self, offsets: Mapping[str, int]) -> None:
+        rows = [(self._reader, place, offset) for place, offset in offsets.items()]
+        self._database.executemany("REPLACE INTO bookmarks VALUES (?, ?, ?)", rows)
+        self._database.commit_soon()
+
+
+class Follower:
+    def __init__(self, bus: Bus, consumer: Any, steps: dict[str, Step]) -> None:
+        self._bus, self._consumer, self._steps = bus, consumer, steps
+        self.bookmarks: Bookmarks | None = None
+        self.only = b""
+        """Records without these bytes are passed over unread."""
+        self.sends_dead_letters = False
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, bus: Bus, routes: Iterable[Route]) -> AsyncIterator[Self]:
+        steps = {route.topic: route for route in routes if isinstance(route, Step)}
+        parts = await cluster.partitions(bus)
+        async with bus.consumer() as consumer:
+            consumer.assign([part for topic in steps for part in parts[topic]])
+            yield cls(bus, consumer, steps)
+
+    async def ends(self) -> dict[str, int]:
+        ends = await self._consumer.end_offsets(list(self._consumer.assignment()))
+        return {_place(part): offset for part, offset in ends.items()}
+
+    async def seek(self, offsets: Mapping[str, int]) -> bool:
+        """False if some of what follows has been deleted."""
+        parts = list(self._consumer.assignment())
+        starts, ends = await self._consumer.beginning_offsets(parts), await self.ends()
+        is_whole = True
+        for part in parts:
+            wanted = offsets.get(_place(part), 0)
+            is_there = starts[part] <= wanted <= ends[_place(part)]
+            self._consumer.seek(part, wanted if is_there else starts[part])
+            is_whole &= is_there
+        return is_whole
+
+    async def catch_up(self) -> None:
+        ends = await self.ends()
+        for part in self._consumer.assignment():
+            while await self._consumer.position(part) < ends[_place(part)]:
+                await self.poll()
+
+    async def run(self) -> None:
+        while True:
+            await self.poll()
+
+    async def poll(self) -> None:
+        batches = await self._consumer.getmany(timeout_ms=200, max_records=2000)
+        dead = []
+        for part, records in batches.items():
+            topic = self._bus.short(part.topic)
+            for record in (r for r in records if self.only in (r.value or b"")):
+                try:
+                    self._steps[topic].handle(read(topic, record.value))
+                except (Unreadable, OverflowError) as error:
+                    if self.sends_dead_letters:
+                        dead.append(self._bus.dead_letter(record, str(error)))
+        await self._bus.send(dead)
+        if self.bookmarks and batches:
+            self.bookmarks.save({_place(p): rs[-1].offset + 1 for p, rs in batches.items()})
+        await asyncio.sleep(0)
+
+
+def _place(part: Any) -> str:
+    return f"{part.topic}:{part.partition}"

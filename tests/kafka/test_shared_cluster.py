@@ -1,0 +1,97 @@
+import json
+import re
+import subprocess
+
+import trustme
+
+from butfor_shared.runtime.kafka.asyncapi import contract
+from tests.cluster import Cluster
+from tests.support import ROOT, cli, document, documents, free_port, wait_until, write_lines
+from tools.kafka import Broker
+
+
+def test_kcat_can_follow_the_docs(cluster, kcat):
+    cluster.serve("all", "--model", "openai/m", "--method", "direct")
+    page = (ROOT / "docs/kafka.md").read_text()
+    script = re.search(r"```sh\n(echo .*?kcat.*?)```", page, re.S)[1]
+    script = script.replace("127.0.0.1:9092", cluster.address).replace("butfor.", cluster.prefix)
+    verdict = json.loads(subprocess.check_output(["bash", "-ec", script], timeout=60))
+    assert (verdict["document"], verdict["a_text"], verdict["status"]) == ("d1", "storm", "decided")
+
+
+def test_the_published_contract_is_the_models_own():
+    assert json.loads((ROOT / "docs/asyncapi.json").read_text()) == contract("butfor.")
+
+
+def test_bad_messages_are_set_aside_with_reasons_and_can_be_replayed(cluster, kcat):
+    cluster.serve("all", "--model", "openai/m", "--method", "direct")
+    sweep = {"id": "mine", "methods": ["direct"], "models": ["openai/later"]}
+    records = [
+        "not JSON",
+        json.dumps(document("newer", schema_version=2)),
+        json.dumps(document("far") | {"text": "Hi"}),
+        json.dumps(document("unserved", sweep=sweep)),
+        json.dumps(document("good")),
+    ]
+    cluster.kcat("documents", "-P", "-H", b"binary=\xff\xfe", input="\n".join(records).encode())
+    wait_until(lambda: len(cluster.records("dead-letters")) == 4)
+    listed = cli("kafka", "dead-letters").stdout
+    for reason in ("Invalid JSON", "newer than 1", "outside the text", "served openai/later"):
+        assert reason in listed
+    cluster.serve("model-gateway", "--model", "openai/later")
+    assert "4 dead letters replayed" in cli("kafka", "dead-letters", "--replay").stdout
+    wait_until(lambda: len(cluster.records("verdicts")) == 2)
+    assert "3 dead letters" in cli("kafka", "dead-letters").stdout
+
+
+def test_topics_are_made_as_stated_or_not_at_all(cluster, kcat, monkeypatch):
+    with monkeypatch.context() as hands_off:
+        hands_off.setenv("BUTFOR_KAFKA_CREATE_TOPICS", "false")
+        done = cli("serve", "decision-aggregator", "--port", 0)
+    assert (done.returncode, f"{cluster.prefix}evidence" in done.stderr) == (2, True)
+    cluster.serve("model-gateway", "--model", "openai/m")
+    listing = subprocess.check_output(["kcat", "-b", cluster.address, "-L", "-J"])
+    made = {t["topic"]: len(t["partitions"]) for t in json.loads(listing)["topics"]}
+    rows = [
+        line.split() for line in cli("kafka", "topics", "--model", "openai/m").stdout.splitlines()
+    ]
+    stated = {row[0]: int(row[-1]) for row in rows if row and row[0].startswith(cluster.prefix)}
+    assert stated == {name: n for name, n in made.items() if name.startswith(cluster.prefix)}
+
+
+def test_sasl_over_tls(broker, provider, tmp_path, monkeypatch):
+    authority, port, inner, controller = trustme.CA(), free_port(), free_port(), free_port()
+    authority.cert_pem.write_to_path("ca.pem")
+    issued = authority.issue_cert("127.0.0.1", key_type=trustme.KeyType.RSA)
+    subprocess.run(
+        ["openssl", "pkey", "-out", "key.pem"], input=issued.private_key_pem.bytes(), check=True
+    )
+    issued.cert_chain_pems[0].write_to_path("key.pem", append=True)
+    login = "org.apache.kafka.common.security.plain.PlainLoginModule required"
+    extra = f"""
+listeners=SASL_SSL://127.0.0.1:{port},PLAINTEXT://127.0.0.1:{inner},CONTROLLER://127.0.0.1:{controller}
+listener.security.protocol.map=SASL_SSL:SASL_SSL,PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
+sasl.enabled.mechanisms=PLAIN
+listener.name.sasl_ssl.plain.sasl.jaas.config={login} user_analyst="open-sesame";
+ssl.keystore.type=PEM
+ssl.keystore.location={tmp_path}/key.pem
+"""
+    secure = Broker(tmp_path / "kafka", port, controller, extra)
+    secure.start()
+    try:
+        with Cluster(secure.address, tmp_path, partitions=1) as cluster:
+            settings = {"CA_FILE": "ca.pem", "SASL_MECHANISM": "PLAIN", "USERNAME": "analyst"}
+            for name, value in (settings | {"PASSWORD": "open-sesame"}).items():
+                monkeypatch.setenv(f"BUTFOR_KAFKA_{name}", value)
+            for name, value in cluster.environment.items():
+                monkeypatch.setenv(name, value)
+            cluster.serve("all", "--model", "openai/m")
+            command = ["identify", write_lines("in.jsonl", documents(2)), "--model", "openai/m"]
+            assert cli(*command, "--method", "direct", "--out", "run").returncode == 0
+            assert "sesame" not in (tmp_path / "run/settings.json").read_text()
+            monkeypatch.setenv("BUTFOR_KAFKA_PASSWORD", "wrong")
+            refused = cli(*command)
+            assert (refused.returncode, "SASL" in refused.stderr) == (2, True)
+    finally:
+        secure.process.kill()
+        secure.process.wait()
