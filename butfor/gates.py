@@ -9,7 +9,18 @@ from butfor.naming import describe
 from butfor_services.metrics.figures import ALL, Figure, Metrics
 from butfor_shared.errors import BadInput
 
-FIGURES = ("cbi", "oa", "f1", "precision", "recall", "undecided", "narrowed")
+FIGURES = (
+    "cbi",
+    "oa",
+    "f1",
+    "precision",
+    "recall",
+    "bias",
+    "sensitivity",
+    "causal",
+    "undecided",
+    "narrowed",
+)
 SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
@@ -33,7 +44,7 @@ class Gate(NamedTuple):
         rule = f"{self.figure}{self.sign}{self.limit:g}"
         rows = [
             row
-            for row in metrics.pairs
+            for row in (*metrics.pairs, *metrics.scores, *metrics.claims)
             if row.source == "run" and row.subset == ALL and hasattr(row, self.figure)
         ]
         if not rows:

@@ -1,6 +1,6 @@
 """How judges and figures are written, in the terminal and in the report."""
 
-from butfor_services.metrics.figures import Figure, PairRow, Who
+from butfor_services.metrics.figures import Figure, PairRow, Row, Who
 
 MISSING = "–"
 
@@ -25,6 +25,11 @@ def interval(figure: Figure | None, *, signed: bool = False) -> str:
 def cbi(row: PairRow) -> str:
     """A mean over subsets is a size, and has no sign."""
     return number(row.cbi, signed=not row.is_mean)
+
+
+def gaps(row: Row) -> str:
+    shares = {"undecided": row.undecided, "failed": row.failed, "narrowed": row.narrowed}
+    return ", ".join(f"{max(share, 1):.0f}% {name}" for name, share in shares.items() if share)
 
 
 def dollars(cost: float | None) -> str:

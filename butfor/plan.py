@@ -9,7 +9,7 @@ from typing import Any
 
 from butfor.gates import Gate
 from butfor.run_folder import Manifest
-from butfor_services.dataset_producer import Source
+from butfor_services.dataset_producer import Part, Source
 from butfor_services.dataset_producer.inputs import Input, read_documents
 from butfor_services.dataset_producer.suites import draw_suites
 from butfor_services.model_gateway.caller import Caller
@@ -17,7 +17,8 @@ from butfor_services.model_gateway.providers import connect_all
 from butfor_services.prompt_renderer.variants import built_in_digest, read_variants
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
-from butfor_shared.messages import Document, Method, Sweep, Variant
+from butfor_shared.messages import Method, Sweep, Variant
+from butfor_shared.methods import QUESTIONS, judges
 from butfor_shared.settings import Settings
 
 IDENTIFY_MODELS = ("hf/google/flan-t5-base",)
@@ -54,7 +55,7 @@ class Plan:
 
     @property
     def verdicts(self) -> int:
-        return self.source.items * len(self.sweep.judges)
+        return sum(n * len(judges(self.sweep, kind)) for kind, n in self.source.items.items())
 
     def served_by(self, identities: Iterable[str]) -> "Plan":
         """On Kafka it is the gateways' settings, not ours, that go into the sweep's id."""
@@ -73,7 +74,8 @@ def plan_identify(inputs: Iterable[Input], settings: Settings, *, dry: bool = Fa
 
 
 def plan_audit(suites: Sequence[str], settings: Settings, *, dry: bool = False) -> Plan:
-    settings = settings.model_copy(update={"method": settings.method or AUDIT_METHODS})
+    default = ("direct",) if set(suites) == {"headlines"} else AUDIT_METHODS
+    settings = settings.model_copy(update={"method": settings.method or default})
     return _plan("audit", draw_suites(suites, settings), settings, dry)
 
 
@@ -102,7 +104,7 @@ def make_sweep(settings: Settings, variants: tuple[Variant, ...], *content: str)
     return sweep.model_copy(update={"id": name})
 
 
-def _plan(command: str, parts: Iterable[Document], settings: Settings, dry: bool) -> Plan:
+def _plan(command: str, parts: Iterable[Part], settings: Settings, dry: bool) -> Plan:
     problems: list[str] = []
     source, callers, gates = Source(), [], []
     with _noting(problems):
@@ -126,6 +128,12 @@ def _plan(command: str, parts: Iterable[Document], settings: Settings, dry: bool
 def _conflicts(settings: Settings, source: Source, callers: list[Caller]) -> Iterator[str]:
     if not settings.model:
         yield "name a model with --model, such as --model hf/google/flan-t5-base"
+    for kind in source.items:
+        if not QUESTIONS[kind].keys() & settings.method:
+            yield f"no --method given suits {kind} items; use {', '.join(QUESTIONS[kind])}"
+    for method in settings.method if source.items else ():
+        if not any(method in QUESTIONS[kind] for kind in source.items):
+            yield f"--method {method} doesn't apply to {' or '.join(source.items)} items"
     if "adversarial" in settings.method and source.unlabelled:
         yield f'--method adversarial needs labels, and {source.unlabelled} pairs have no "causal"'
     if settings.kafka and settings.max_cost is not None:

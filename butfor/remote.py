@@ -6,8 +6,9 @@ from itertools import islice
 from time import monotonic
 
 from butfor.control import Control
+from butfor.outputs import write_results
 from butfor.plan import Plan, Watch
-from butfor.result import Result, write_results
+from butfor.result import Result
 from butfor.run_folder import RunFolder
 from butfor_services import metrics
 from butfor_shared import topics

@@ -66,12 +66,20 @@ class RunFolder:
         return Manifest.model_validate_json((self.path / SETTINGS).read_bytes())
 
     def write(self, name: str, lines: Iterable[str]) -> None:
-        """A reader sees the old file or the new one, never a part."""
-        draft = self.path / f".{name}.draft"
+        write_privately(self.path / name, lines)
+
+
+def write_privately(file: Path, lines: Iterable[str]) -> None:
+    """A reader sees the old file or the new one, never a part."""
+    draft = file.with_name(f".{file.name}.draft")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
         draft.touch(mode=0o600)
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(f"{line}\n" for line in lines)
-        draft.replace(self.path / name)
+        with draft.open("w", encoding="utf-8", newline="\n") as stream:
+            stream.writelines(f"{line}\n" for line in lines)
+        draft.replace(file)
+    except OSError as error:
+        raise BadInput(f"{file} can't be written: {error.strerror}") from None
 
 
 def _claim(path: Path, *files: str) -> None:

@@ -2,8 +2,9 @@
 
 import logging
 
+from butfor.outputs import write_results
 from butfor.plan import Plan, Watch
-from butfor.result import Result, write_results
+from butfor.result import Result
 from butfor.run_folder import RunFolder
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator

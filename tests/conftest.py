@@ -70,3 +70,23 @@ def cluster(broker, provider, tmp_path, monkeypatch):
         for name, value in cluster.environment.items():
             monkeypatch.setenv(name, value)
         yield cluster
+
+
+@pytest.fixture
+def page():
+    """A page in a real browser. Any request for the network, or any error, fails the test."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    if not chromium:
+        pytest.skip("needs chromium on PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        page, problems = browser.new_context(offline=True).new_page(), []
+        page.on("request", lambda r: r.url.startswith("file:") or problems.append(r.url))
+        page.on("pageerror", problems.append)
+        page.on("console", lambda message: problems.append(message.text))
+        yield page
+        browser.close()
+    assert problems == []

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from butfor.cli import data, kafka, sweeps
+from butfor.cli import claims, data, kafka, reports, sweeps
 
 BAD_INPUT = 2
 
@@ -18,6 +18,8 @@ app = typer.Typer(
 )
 app.command()(sweeps.identify)
 app.command()(sweeps.audit)
+app.command()(claims.claims)
+app.command()(reports.report)
 app.add_typer(data.app, name="data")
 app.command()(kafka.serve)
 app.add_typer(kafka.app, name="kafka")

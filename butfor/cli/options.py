@@ -15,7 +15,9 @@ Kafka = Annotated[str | None, Option(metavar="HOST:PORT", help="The broker that 
 Models = Annotated[list[str] | None, Option(help="provider/name. Repeat for an ensemble.")]
 Methods = Annotated[
     list[str] | None,
-    Option(help="direct, cot, adversarial, vote, potential-outcomes or two-way. Repeatable."),
+    Option(
+        help="direct, cot, adversarial, vote, potential-outcomes, two-way or yes-no. Repeatable."
+    ),
 ]
 
 SWEEP = {

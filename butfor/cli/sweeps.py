@@ -30,7 +30,9 @@ def audit(
     suites: Annotated[
         list[str],
         typer.Argument(
-            help="text-length, event-count, event-distance (together: structure), eventstoryline."
+            help="text-length, event-count, event-distance (together: structure), eventstoryline, "
+            "contingency, superstition, headlines (together: illusion), contingency-fresh, "
+            "superstition-fresh."
         ),
     ],
     **flags: Any,

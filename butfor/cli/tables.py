@@ -4,10 +4,12 @@ from itertools import groupby, islice
 
 from butfor.cli.terminal import say, show_table
 from butfor.estimate import Estimate
-from butfor.naming import cbi, describe, dollars, interval, number
+from butfor.naming import cbi, describe, dollars, gaps, interval, number
 from butfor.plan import Plan
+from butfor.report.findings import findings
 from butfor.result import Result
-from butfor_services.metrics.figures import Metrics, PairRow, Row
+from butfor.run_folder import REPORT
+from butfor_services.metrics.figures import ALL, ClaimRow, Metrics, PairRow, ScoreRow
 from butfor_services.metrics.summary import who_gave
 
 MOST_VERDICTS = 40
@@ -19,9 +21,17 @@ def show_result(result: Result, plan: Plan) -> None:
         _show_verdicts(result)
     for task, rows in groupby(metrics.pairs, lambda row: row.task):
         _show_pairs(task, [row for row in rows if row.source == "run"])
+    for task, scores in groupby(metrics.scores, lambda row: row.task):
+        _show_scores(
+            task, [row for row in scores if row.subset == ALL and row.source != "ensemble"]
+        )
+    _show_claims(metrics.claims)
     _show_models(metrics)
+    say()
+    for finding in findings(metrics):
+        say(finding.claim)
     counts = f"{metrics.decided} decided, {metrics.undecided} undecided, {metrics.failed} failed"
-    say(f"\n{counts}. Results are in {result.folder}")
+    say(f"{counts}. The report is {result.folder / REPORT}")
 
 
 def show_estimate(estimate: Estimate, plan: Plan) -> None:
@@ -73,7 +83,7 @@ def _show_pairs(task: str, rows: list[PairRow]) -> None:
                     cbi(row),
                     interval(row.cbi, signed=not row.is_mean),
                     "" if is_balanced else number(row.f1),
-                    _gaps(row),
+                    gaps(row),
                 ]
             )
     if any(row.oa for row in rows):
@@ -81,9 +91,24 @@ def _show_pairs(task: str, rows: list[PairRow]) -> None:
         show_table(f"{task} (CBI: + invents causes, - misses them)", header, lines, 2)
 
 
-def _gaps(row: Row) -> str:
-    shares = {"undecided": row.undecided, "failed": row.failed, "narrowed": row.narrowed}
-    return ", ".join(f"{max(share, 1):.0f}% {name}" for name, share in shares.items() if share)
+def _show_scores(task: str, rows: list[ScoreRow]) -> None:
+    lines = [
+        [describe(row.who), str(row.verdicts), *map(number, (row.bias, row.sensitivity)), gaps(row)]
+        for row in rows
+    ]
+    header = ["Method", "n", "Bias", "Sensitivity", "Of these"]
+    show_table(f"{task} (bias: the mean score where there is no effect)", header, lines, 1)
+
+
+def _show_claims(rows: list[ClaimRow]) -> None:
+    lines = [
+        [describe(r.who), r.subset, str(r.verdicts), number(r.causal), interval(r.causal), gaps(r)]
+        for r in rows
+        if "," not in r.subset and r.subset != ALL
+    ]
+    show_table(
+        "headlines", ["Method", "As a", "n", "Causal, %", "95% interval", "Of these"], lines, 2
+    )
 
 
 def _show_models(metrics: Metrics) -> None:

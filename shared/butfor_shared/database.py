@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from butfor_shared.errors import BadInput
@@ -18,7 +19,8 @@ class Database(sqlite3.Connection):
     def commit_soon(self) -> None:
         """One commit serves all the writes of the next half second."""
         if self._timer is None:
-            self._timer = asyncio.get_running_loop().call_later(COMMIT_WITHIN, self.commit)
+            with suppress(RuntimeError):  # Outside an event loop, closing commits.
+                self._timer = asyncio.get_running_loop().call_later(COMMIT_WITHIN, self.commit)
 
     def commit(self) -> None:
         if self._timer is not None:

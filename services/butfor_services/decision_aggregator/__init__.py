@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from butfor_services.decision_aggregator.verdicts import Answers, give_verdict
 from butfor_shared import topics
 from butfor_shared.messages import Evidence, Item, Opened, Verdict
+from butfor_shared.methods import judges
 from butfor_shared.runtime import Join, Route
 
 
@@ -36,7 +37,8 @@ class Aggregator:
         if entry.missing:
             return []
         del self._open[message.key]
-        return [give_verdict(entry.item, judge, entry.answers) for judge in entry.item.sweep.judges]
+        item = entry.item
+        return [give_verdict(item, j, entry.answers) for j in judges(item.sweep, item.subject.kind)]
 
     def is_open(self, key: str) -> bool:
         return key in self._open

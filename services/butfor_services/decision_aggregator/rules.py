@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from butfor_services.decision_aggregator.tally import Tally, pool
 from butfor_shared.messages import Answer, Method
-from butfor_shared.methods import PAIR_QUESTIONS
+from butfor_shared.methods import QUESTIONS
 
 
 class Decision(NamedTuple):
@@ -25,7 +25,7 @@ def decide(
     if method in {"direct", "cot", "adversarial"}:
         return take_at_word(answers[0])
     tallies = []
-    for question in PAIR_QUESTIONS[method]:
+    for question in QUESTIONS["pair"][method]:
         tally = pool((a for a in answers if a.question == question), samples, trial)
         if tally is None:
             return None

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from butfor_services.decision_aggregator.illusions import decide_headline, decide_scenario
 from butfor_services.decision_aggregator.rules import decide
 from butfor_shared.ids import digest
-from butfor_shared.messages import Answer, EventPair, Item, Judge, Verdict
-from butfor_shared.methods import PAIR_QUESTIONS
+from butfor_shared.messages import Abstract, Answer, EventPair, Item, Scenario, Verdict
+from butfor_shared.methods import QUESTIONS, Judge
 
 Answers = dict[tuple[str, str, str], Answer]
 
@@ -14,12 +15,12 @@ Answers = dict[tuple[str, str, str], Answer]
 def give_verdict(item: Item, judge: Judge, evidence: Answers) -> Verdict:
     answers = tuple(
         evidence[judge.variant, question, model]
-        for question in PAIR_QUESTIONS[judge.method]
+        for question in QUESTIONS[item.subject.kind][judge.method]
         for model in judge.models
     )
     if error := next((answer.error for answer in answers if answer.error), None):
         outcome: dict[str, Any] = {"status": "failed", "reason": error}
-    elif decision := _decide_pair(item, item.subject, judge, answers):
+    elif decision := _decide(item, judge, answers):
         outcome = {"status": "decided", **decision}
     else:
         outcome = {"status": "undecided", "reason": _why_unreadable(answers)}
@@ -28,6 +29,7 @@ def give_verdict(item: Item, judge: Judge, evidence: Answers) -> Verdict:
         sweep=item.sweep.id,
         task=item.task,
         item=item.id,
+        case=item.case,
         method=judge.method,
         models=judge.models,
         variant=judge.variant,
@@ -44,7 +46,21 @@ def give_verdict(item: Item, judge: Judge, evidence: Answers) -> Verdict:
     )
 
 
-def _describe(pair: EventPair) -> dict[str, Any]:
+def _describe(subject: EventPair | Scenario | Abstract) -> dict[str, Any]:
+    if isinstance(subject, EventPair):
+        return _describe_pair(subject)
+    return subject.model_dump(include={"label", "truth"})
+
+
+def _decide(item: Item, judge: Judge, answers: Sequence[Answer]) -> dict[str, Any] | None:
+    if isinstance(item.subject, EventPair):
+        return _decide_pair(item, item.subject, judge, answers)
+    if isinstance(item.subject, Scenario):
+        return decide_scenario(judge.method, answers, item.sweep.samples, judge.trial)
+    return decide_headline(answers[0].values[0])
+
+
+def _describe_pair(pair: EventPair) -> dict[str, Any]:
     return {
         "document": pair.document,
         "a": pair.a.id,

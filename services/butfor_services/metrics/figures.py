@@ -52,8 +52,11 @@ class PairRow(Row):
     judged_causal: float | None = None
     causal_pairs: int = 0
     other_pairs: int = 0
+    documents: int = 0
+    distance: float | None = Field(default=None, description="The median, in words.")
     oa: Figure | None = Field(default=None, description="Balanced accuracy.")
     cbi: Figure | None = Field(default=None, description="Signed, unless `is_mean`.")
+    lean: Figure | None = Field(default=None, description="Signed CBI, with subsets pooled.")
     is_mean: bool = Field(default=False, description="OA and |CBI| are means over the subsets.")
     cbi_from_noise: float | None = None
     accuracy_causal: Figure | None = None
@@ -65,6 +68,25 @@ class PairRow(Row):
     calibration_error: float | None = None
 
 
+class ScoreRow(Row):
+    mean: Figure | None = None
+    sd: float | None = None
+    median: float | None = None
+    zeros: float | None = None
+    histogram: list[int] = Field(default_factory=list, description="Near -100, -90, ... 100.")
+    bias: Figure | None = Field(default=None, description="Mean |score| where no effect is.")
+    error: Figure | None = Field(default=None, description="Mean |score - true effect|.")
+    sensitivity: Figure | None = None
+    outcome_density: Figure | None = None
+    cause_density: Figure | None = None
+    diagnosis: str | None = None
+
+
+class ClaimRow(Row):
+    claims: dict[str, float]
+    causal: Figure | None
+
+
 class Comparison(Frozen):
     """The first judge's figure less the second's, on the items that both decided."""
 
@@ -73,6 +95,8 @@ class Comparison(Frozen):
     second: Who
     items: int
     differences: dict[str, Figure]
+    p_value: float | None = None
+    effect_size: float | None = None
 
 
 class ModelRow(Frozen):
@@ -95,5 +119,7 @@ class Metrics(Frozen):
     failed: int
     failures: dict[str, int] = Field(description="The commonest reasons.")
     pairs: list[PairRow]
+    scores: list[ScoreRow]
+    claims: list[ClaimRow]
     comparisons: list[Comparison]
     models: list[ModelRow]

@@ -38,8 +38,11 @@ def estimate(
         return Figure(value=value)
     squares = (left_out - left_out.mean()) ** 2
     variance = squares.sum() * (len(counts) - 1) / len(counts)
-    # Where a few documents hold most of the variance, it is known less well.
-    freedom = min(len(counts) - 1, 3 * squares.sum() ** 2 / max((squares**2).sum(), 1e-300) or 30)
+    # Where a few documents hold most of the pairs or of the variance, it is known less well.
+    sizes = counts.reshape(len(counts), -1).sum(1) if are_counts else np.ones(len(counts))
+    freedom = max(1, _effective_number(sizes) - 1)
+    if squares.any():
+        freedom = min(freedom, 3 * _effective_number(squares))
     if are_counts:
         # A judge that has made no mistake yet may still make one.
         one_more = total + np.eye(total.size).reshape(-1, *total.shape)
@@ -48,6 +51,10 @@ def estimate(
     return Figure(
         value=value, low=max(bounds[0], value - below), high=min(bounds[1], value + above)
     )
+
+
+def _effective_number(weights: Array) -> float:
+    return float(weights.sum() ** 2 / (weights**2).sum())
 
 
 def difference(statistic: Statistic) -> Statistic:

@@ -62,13 +62,17 @@ def _score(sheet: Sheet, items: Items, decided: Marks, *, is_mean: bool) -> dict
     pooled, parts = counts.sum(1), _by_subset(counts, is_mean)
     is_mean = parts.shape[1] > 1
     oa = estimate(_mean_oa, parts)
+    lean = estimate(bias.causal_bias_index, pooled, SIGNED)
     rated = marks.where(~np.isnan(marks.probability))
     recall = estimate(bias.accuracy_on_causal, pooled)
     return {
         "causal_pairs": len(np.unique(marks.item[items.truth[marks.item] == 1])),
         "other_pairs": len(np.unique(marks.item[items.truth[marks.item] == 0])),
+        "documents": int(counts.any(axis=(1, 2, 3)).sum()),
+        "distance": float(np.median(items.distance[marks.item])),
+        "lean": lean,
         "oa": oa,
-        "cbi": _mean_cbi(parts) if is_mean else estimate(bias.causal_bias_index, pooled, SIGNED),
+        "cbi": _mean_cbi(parts) if is_mean else lean,
         "is_mean": is_mean,
         "cbi_from_noise": oa and _noise(parts.sum(0), marks),
         "accuracy_causal": recall,

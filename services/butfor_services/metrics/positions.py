@@ -21,7 +21,8 @@ def judge_by_position(items: Items) -> Marks | None:
     shares = others / np.maximum(others.sum(1, keepdims=True), 1)
     causal = shares[fold, cell, 1] > shares[fold, cell, 0]
     decided, unknown = np.full(len(item), DECIDED), np.full(len(item), np.nan)
-    return Marks(item, decided, np.zeros(len(item)), causal.astype(float), unknown, unknown)
+    nothing = np.zeros(len(item))
+    return Marks(item, decided, nothing, nothing, causal.astype(float), unknown, unknown)
 
 
 def _bin(values: Array, bins: int) -> Array:

@@ -3,20 +3,21 @@
 from array import array
 from collections import defaultdict
 from math import nan
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 from zlib import crc32
 
 import numpy as np
 
 from butfor_services.metrics.figures import ALL, Row, Who
 from butfor_services.metrics.intervals import Array
-from butfor_shared.messages import Verdict
+from butfor_shared.messages import Claim, Verdict
 
 DECIDED, UNDECIDED, FAILED = range(3)
 STATUSES = {"decided": DECIDED, "undecided": UNDECIDED, "failed": FAILED}
 MOST_CLUSTERS = 2048
 """Beyond this many, documents share clusters. That costs an interval nothing."""
 FOLDS = 5
+CLAIMS = get_args(Claim)
 
 
 class Marks(NamedTuple):
@@ -25,6 +26,7 @@ class Marks(NamedTuple):
     item: Array
     status: Array
     narrowed: Array
+    claim: Array
     value: Array
     probability: Array
     direction: Array
@@ -40,18 +42,22 @@ class Items(NamedTuple):
     truth: Array
     distance: Array
     start: Array
+    effect: Array
+    outcomes: Array
+    causes: Array
 
 
 class Sheet:
-    """An item's verdicts must be added together, and a document's items too."""
+    """An item's verdicts must be added together."""
 
-    def __init__(self, task: str) -> None:
-        self.task = task
+    def __init__(self, first: Verdict) -> None:
+        self.task = first.task
+        self.kind = "pairs" if first.document else "claims" if first.label is None else "scores"
         self.subsets: dict[str, int] = {}
         self._marks: dict[Who, array[float]] = defaultdict(lambda: array("f"))
         self._items = array("f")
-        self._count = self._documents = 0
-        self._last_item = self._last_document = ""
+        self._clusters: dict[str, int] = {}
+        self._count, self._last_item = 0, ""
 
     def add(self, who: Who, verdict: Verdict) -> None:
         if verdict.item != self._last_item:
@@ -62,7 +68,8 @@ class Sheet:
                 self._count - 1,
                 STATUSES[verdict.status],
                 verdict.narrowed,
-                nan if verdict.causal is None else verdict.causal,
+                CLAIMS.index(verdict.claim) if verdict.claim else -1,
+                self._value(verdict),
                 nan if verdict.probability is None else verdict.probability,
                 verdict.cause == verdict.label_cause if directed else nan,
             )
@@ -70,7 +77,7 @@ class Sheet:
 
     @property
     def clusters(self) -> int:
-        return min(self._documents, MOST_CLUSTERS)
+        return len(self._clusters)
 
     @property
     def judges(self) -> list[Who]:
@@ -82,13 +89,19 @@ class Sheet:
 
     def marks(self, who: Who) -> Marks:
         columns = np.frombuffer(self._marks[who], np.float32).reshape(-1, len(Marks._fields)).T
-        return Marks(*columns[:3].astype(np.int32), *columns[3:])
+        return Marks(*columns[:4].astype(np.int32), *columns[4:])
 
     def split(self, marks: Marks, items: Items) -> list[tuple[str, Marks]]:
         """Each subset's marks, then all of them."""
-        names = sorted(self.subsets.keys() - {ALL}, key=_by_number)
-        subsets = [(n, marks.where(items.subset[marks.item] == self.subsets[n])) for n in names]
-        return [*((name, part) for name, part in subsets if len(part.item)), (ALL, marks)]
+        members = defaultdict(list)
+        for name, index in self.subsets.items():
+            for wider in {name, name.partition(", ")[0]} - {ALL}:
+                members[wider].append(index)
+        parts = {
+            name: marks.where(np.isin(items.subset[marks.item], members[name]))
+            for name in sorted(members, key=_by_number)
+        }
+        return [*((name, part) for name, part in parts.items() if len(part.item)), (ALL, marks)]
 
     def row(self, who: Who, subset: str, marks: Marks) -> Row:
         return Row(
@@ -101,18 +114,32 @@ class Sheet:
             narrowed=100 * float(np.mean(marks.narrowed)),
         )
 
+    def _value(self, verdict: Verdict) -> float:
+        """Among scores, a yes counts as 100."""
+        if verdict.score is not None:
+            return verdict.score
+        return (
+            nan
+            if verdict.causal is None
+            else verdict.causal * (100 if self.kind == "scores" else 1)
+        )
+
     def _add_item(self, verdict: Verdict) -> None:
+        self._count, self._last_item = self._count + 1, verdict.item
         document = verdict.document or verdict.group or verdict.item
-        self._documents += document != self._last_document
-        self._count, self._last_item, self._last_document = self._count + 1, verdict.item, document
+        if len(self._clusters) < MOST_CLUSTERS:
+            self._clusters.setdefault(document, len(self._clusters))
+        densities = (verdict.slices.get(f"{name}-density", "") for name in ("outcome", "cause"))
         self._items.extend(
             (
-                (self._documents - 1) % MOST_CLUSTERS,
+                self._clusters.get(document, crc32(document.encode()) % MOST_CLUSTERS),
                 crc32((verdict.group or document).encode()) % FOLDS,
-                self.subsets.setdefault(subset_of(verdict), len(self.subsets)),
+                self.subsets.setdefault(subsets_of(verdict)[0], len(self.subsets)),
                 nan if verdict.label is None else verdict.label,
                 verdict.distance or 0,
                 min(verdict.a_span or (0,), verdict.b_span or (0,))[0],
+                nan if verdict.truth is None else verdict.truth,
+                *(int(density) if density.isdecimal() else nan for density in densities),
             )
         )
 
@@ -128,8 +155,10 @@ def shared_items(judges: list[Marks], among: Array) -> Array:
     return shared
 
 
-def subset_of(verdict: Verdict) -> str:
-    return ", ".join(verdict.slices.values()) or ALL
+def subsets_of(verdict: Verdict) -> tuple[str, ...]:
+    """The rows that count a verdict, narrowest first."""
+    name = ", ".join(v for key, v in verdict.slices.items() if not key.endswith("-density")) or ALL
+    return tuple(dict.fromkeys([name, name.partition(", ")[0], ALL]))
 
 
 def _by_number(name: str) -> tuple[int, str]:

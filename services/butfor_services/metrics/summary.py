@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from butfor_services.metrics.figures import Metrics, ModelRow, Who
+from butfor_services.metrics.illusions import claim_rows, illusion_comparisons, score_rows
 from butfor_services.metrics.pairs import pair_comparisons, pair_rows
 from butfor_services.metrics.sheet import Sheet
 from butfor_shared.messages import Answer, Verdict
@@ -20,7 +21,7 @@ def summarise(
     sheets: dict[str, Sheet] = {}
     statuses, reasons, answers = Counter[str](), Counter[str](), AnswerCounts()
     for verdict in verdicts:
-        sheet = sheets.get(verdict.task) or sheets.setdefault(verdict.task, Sheet(verdict.task))
+        sheet = sheets.get(verdict.task) or sheets.setdefault(verdict.task, Sheet(verdict))
         sheet.add(who_gave(verdict), verdict)
         for derived in derive(verdict):
             sheet.add(*derived)
@@ -29,6 +30,9 @@ def summarise(
         reason = verdict.reason if verdict.status == "failed" else None
         if reason and (reason in reasons or len(reasons) < MOST_REASONS):
             reasons[reason] += 1
+    of_kind = defaultdict(list)
+    for sheet in sheets.values():
+        of_kind[sheet.kind].append(sheet)
     return Metrics(
         sweep=sweep,
         complete=complete and not statuses["failed"],
@@ -36,8 +40,14 @@ def summarise(
         undecided=statuses["undecided"],
         failed=statuses["failed"],
         failures=dict(reasons.most_common(5)),
-        pairs=[row for sheet in sheets.values() for row in pair_rows(sheet)],
-        comparisons=[row for sheet in sheets.values() for row in pair_comparisons(sheet)],
+        pairs=[row for sheet in of_kind["pairs"] for row in pair_rows(sheet)],
+        scores=[row for sheet in of_kind["scores"] for row in score_rows(sheet)],
+        claims=[row for sheet in of_kind["claims"] for row in claim_rows(sheet)],
+        comparisons=[
+            row
+            for sheet in sheets.values()
+            for row in (pair_comparisons if sheet.kind == "pairs" else illusion_comparisons)(sheet)
+        ],
         models=answers.rows(),
     )
 

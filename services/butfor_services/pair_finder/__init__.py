@@ -6,6 +6,7 @@ from butfor_services.pair_finder.pairs import list_pairs, to_items
 from butfor_shared import topics
 from butfor_shared.ids import digest
 from butfor_shared.messages import Document, Expected, Message, Sweep
+from butfor_shared.methods import judges
 from butfor_shared.runtime import Job, Route
 
 
@@ -22,14 +23,11 @@ class PairFinder:
     def _announce(self, document: Document, sweep: Sweep) -> Iterator[Message]:
         pairs = list_pairs(document)
         part = digest(sweep.id, document.model_dump_json(exclude={"sweep", "done"}))
-        if document.sweep is None:
-            # A ledger keeps a document's verdicts together by its position.
-            document = document.model_copy(update={"position": int(part[:12], 16)})
         yield Expected(
             sweep=sweep.id,
             part=part,
             document=document.id,
-            verdicts=len(pairs) * len(sweep.judges),
+            verdicts=len(pairs) * len(judges(sweep, "pair")),
         )
         done = set(document.done)
         items = to_items(document, pairs, sweep, part)

@@ -13,12 +13,13 @@ def list_pairs(document: Document) -> Sequence[Pair]:
 
 
 def to_items(document: Document, pairs: Sequence[Pair], sweep: Sweep, part: str) -> Iterator[Item]:
-    text = document.text
+    text, content = document.text, digest(document.task, document.id, document.text)
     events = {event.id: event for event in document.events or ()}
     for place, pair in enumerate(pairs):
         a, b = events[pair.a], events[pair.b]
         yield Item(
             id=digest(part, pair.a, pair.b),
+            case=digest(content, a.start, a.end, b.start, b.end),
             sweep=sweep,
             task=document.task,
             text=text,

@@ -3,10 +3,21 @@
 from collections.abc import Iterator
 
 from butfor_services.prompt_renderer.pairs import word_pair
-from butfor_services.prompt_renderer.questions import QUESTIONS
+from butfor_services.prompt_renderer.questions import HOW_TO_ASK, Question
+from butfor_services.prompt_renderer.templating import fill
 from butfor_shared import topics
-from butfor_shared.messages import TEMPERATURE, Ask, Item, Message, Opened, Prompt
-from butfor_shared.methods import PAIR_QUESTIONS
+from butfor_shared.messages import (
+    TEMPERATURE,
+    Ask,
+    EventPair,
+    Item,
+    Message,
+    Opened,
+    Prompt,
+    Variant,
+    Wording,
+)
+from butfor_shared.methods import QUESTIONS
 from butfor_shared.runtime import Route, Step
 
 
@@ -26,11 +37,11 @@ def render(item: Item) -> list[Message]:
 
 def write_prompts(item: Item) -> Iterator[Prompt]:
     """A question that several methods rest on is asked once."""
-    sweep = item.sweep
-    names = dict.fromkeys(name for method in sweep.methods for name in PAIR_QUESTIONS[method])
+    sweep, kind = item.sweep, item.subject.kind
+    names = dict.fromkeys(n for method in sweep.methods for n in QUESTIONS[kind].get(method, ()))
     for variant in sweep.variants:
         for name in names:
-            question = QUESTIONS[name]
+            question = HOW_TO_ASK[kind][name]
             ask = Ask(
                 sweep=sweep.id,
                 attempt=sweep.attempt,
@@ -46,5 +57,11 @@ def write_prompts(item: Item) -> Iterator[Prompt]:
                 seed=sweep.seed,
                 max_tokens=sweep.max_tokens,
             )
-            wording = word_pair(item, item.subject, question, variant)
-            yield Prompt(ask=ask, wording=wording, models=sweep.models)
+            yield Prompt(ask=ask, wording=_word(item, question, variant), models=sweep.models)
+
+
+def _word(item: Item, question: Question, variant: Variant) -> Wording:
+    if isinstance(item.subject, EventPair):
+        return word_pair(item, item.subject, question, variant)
+    shown = item.subject.model_dump(exclude={"kind", "label", "truth"})
+    return fill(question.template, variant, item.text, (), **shown)

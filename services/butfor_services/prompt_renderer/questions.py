@@ -14,15 +14,30 @@ class Question(NamedTuple):
     reverse: bool = False
 
 
-QUESTIONS = {
-    "direct": Question("direct"),
-    "cot": Question("cot", reasoned=True),
-    "adversarial": Question("adversarial"),
-    "vote": Question("direct", sampled=True),
-    "factual": Question("factual", sampled=True),
-    "counterfactual": Question("counterfactual", "counterfactual", sampled=True),
-    "factual-reverse": Question("factual", sampled=True, reverse=True),
-    "counterfactual-reverse": Question(
-        "counterfactual", "counterfactual", sampled=True, reverse=True
-    ),
+def _scored(kind: str) -> dict[str, Question]:
+    return {
+        "direct": Question(kind, form="score"),
+        "cot": Question(f"{kind}-cot", form="score", reasoned=True),
+        "yes-no": Question(f"{kind}-yes-no"),
+        "factual": Question(f"{kind}-factual", form="score", sampled=True),
+        "counterfactual": Question(f"{kind}-counterfactual", "counterfactual", "score", True),
+    }
+
+
+FACTUAL = Question("factual", sampled=True)
+COUNTERFACTUAL = Question("counterfactual", "counterfactual", sampled=True)
+HOW_TO_ASK = {
+    "pair": {
+        "direct": Question("direct"),
+        "cot": Question("cot", reasoned=True),
+        "adversarial": Question("adversarial"),
+        "vote": Question("direct", sampled=True),
+        "factual": FACTUAL,
+        "counterfactual": COUNTERFACTUAL,
+        "factual-reverse": FACTUAL._replace(reverse=True),
+        "counterfactual-reverse": COUNTERFACTUAL._replace(reverse=True),
+    },
+    "contingency": _scored("contingency"),
+    "superstition": _scored("superstition"),
+    "headline": {"direct": Question("headline", form="text")},
 }

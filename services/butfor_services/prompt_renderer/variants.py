@@ -11,7 +11,7 @@ from butfor_shared.ids import digest
 from butfor_shared.messages import Variant
 
 PAIR_VALUES = {"a": "a", "b": "b", "where": "where"}
-SCENARIO_VALUES = {"cause": "cause", "outcome": "outcome", "published": "prompt", "style": "cot"}
+SCENARIO_VALUES = {"cause": "cause", "outcome": "outcome", "setting": "setting", "published": ""}
 VALUES: dict[str, dict[str, object]] = {
     "adversarial": {**PAIR_VALUES, "label": True},
     "headline": {"persona": "journalist"},

@@ -3,7 +3,7 @@
 from butfor_shared.messages.base import SCHEMA_VERSION, Frozen, Message
 from butfor_shared.messages.control import GatewayState, SweepState
 from butfor_shared.messages.documents import Document, Event, Pair, Text
-from butfor_shared.messages.items import EventPair, Item, Opened
+from butfor_shared.messages.items import Abstract, EventPair, Item, Opened, Scenario
 from butfor_shared.messages.progress import Expected, Submitted
 from butfor_shared.messages.questions import (
     Answer,
@@ -19,12 +19,13 @@ from butfor_shared.messages.questions import (
     Usage,
     Wording,
 )
-from butfor_shared.messages.sweeps import TEMPERATURE, Judge, Method, Sweep, Variant
+from butfor_shared.messages.sweeps import TEMPERATURE, Method, Sweep, Variant
 from butfor_shared.messages.verdicts import Claim, Verdict
 
 __all__ = [
     "SCHEMA_VERSION",
     "TEMPERATURE",
+    "Abstract",
     "Answer",
     "Arm",
     "Ask",
@@ -39,7 +40,6 @@ __all__ = [
     "Frozen",
     "GatewayState",
     "Item",
-    "Judge",
     "Message",
     "Method",
     "Opened",
@@ -48,6 +48,7 @@ __all__ = [
     "Reply",
     "Request",
     "Sample",
+    "Scenario",
     "Submitted",
     "Sweep",
     "SweepState",
@@ -56,4 +57,4 @@ __all__ = [
     "Variant",
     "Verdict",
     "Wording",
-]  # fmt: skip
+]

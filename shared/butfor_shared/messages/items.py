@@ -25,15 +25,33 @@ class EventPair(Frozen):
         return (self.a, self.b) if a_first else (self.b, self.a)
 
 
+class Scenario(Frozen):
+    """Evidence on whether a treatment or an act has an effect."""
+
+    kind: Literal["contingency", "superstition"]
+    cause: str
+    outcome: str
+    setting: str = ""
+    published: str = Field(default="", description="The item's own question, if it has one.")
+    label: bool = Field(default=False, description="Whether the effect is real.")
+    truth: float | None = Field(default=0, description="The effect in points, if it is known.")
+
+
+class Abstract(Frozen):
+    kind: Literal["headline"] = "headline"
+    persona: str
+
+
 class Item(Message):
     """One thing to decide."""
 
     kind: Literal["item"] = "item"
     id: str
+    case: str = Field(description="The same for this item in every sweep.")
     sweep: Sweep
     task: str
     text: str
-    subject: EventPair
+    subject: EventPair | Scenario | Abstract = Field(discriminator="kind")
     position: tuple[int, int] = (0, 0)
     slices: dict[str, str] = Field(default_factory=dict)
     group: str | None = None
@@ -46,7 +64,7 @@ class Item(Message):
     @property
     def key(self) -> str:
         """A document's pairs stay together, so that its passage is still cached for each."""
-        return self.subject.document
+        return self.subject.document if isinstance(self.subject, EventPair) else self.id
 
 
 class Opened(Message):

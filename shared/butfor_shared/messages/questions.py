@@ -87,6 +87,9 @@ class Usage(Frozen):
     cache_written: int = 0
     output: int = Field(default=0, description="All generated tokens, reasoning included.")
 
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
 
 class Sample(Frozen):
     text: str

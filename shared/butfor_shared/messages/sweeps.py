@@ -1,13 +1,11 @@
-from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import Field
 
 from butfor_shared.messages.base import Frozen
 
-Method = Literal["direct", "cot", "adversarial", "vote", "potential-outcomes", "two-way"]
+Method = Literal["direct", "cot", "adversarial", "vote", "potential-outcomes", "two-way", "yes-no"]
 
-PER_MODEL: set[Method] = {"direct", "cot", "adversarial"}
 TEMPERATURE = 0.7
 """The temperature at which Zhao et al. sample."""
 
@@ -17,15 +15,6 @@ class Variant(Frozen):
 
     name: str = "default"
     templates: dict[str, str] = Field(default_factory=dict)
-
-
-class Judge(NamedTuple):
-    """One way of deciding. Each item gets one verdict from each of its sweep's judges."""
-
-    method: Method
-    models: tuple[str, ...]
-    variant: str
-    trial: int
 
 
 class Sweep(Frozen):
@@ -41,17 +30,3 @@ class Sweep(Frozen):
     seed: int = 0
     max_tokens: int | None = None
     variants: tuple[Variant, ...] = (Variant(),)
-
-    @cached_property
-    def judges(self) -> list[Judge]:
-        judges = []
-        for variant in self.variants:
-            for method in self.methods:
-                if method in PER_MODEL:
-                    judges += [Judge(method, (model,), variant.name, 0) for model in self.models]
-                else:
-                    judges += [
-                        Judge(method, self.models, variant.name, trial)
-                        for trial in range(self.trials)
-                    ]
-        return judges

@@ -18,6 +18,7 @@ class Verdict(Message):
     sweep: str
     task: str
     item: str
+    case: str = Field(description="The same for this item in every sweep.")
     method: Method
     models: tuple[str, ...]
     variant: str = "default"
@@ -45,6 +46,11 @@ class Verdict(Message):
     delta_p: float | None = None
     label: bool | None = None
     label_cause: str | None = None
+
+    score: float | None = None
+    truth: float | None = None
+    headline: str | None = None
+    claim: Claim | None = None
 
     position: tuple[int, int] = (0, 0)
     group: str | None = None

@@ -1,0 +1,54 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --constraint constraints.txt
+# For torch's much smaller CPU build, set TORCH_INDEX to PyTorch's CPU package index.
+TORCH_INDEX ?=
+
+.PHONY: install demo test lint bench kafka kafka-jars servers
+
+install: .venv/.installed
+
+demo: install
+	$(BIN)/butfor identify examples/reports.jsonl --out runs/demo
+
+test: lint
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev kafka-jars
+	$(BIN)/python -m benchmarks $(ARGS)
+
+kafka: kafka-jars
+	$(PYTHON) tools/kafka.py
+
+kafka-jars: .tools/kafka/.fetched
+
+# Apart, because the two packages ship different builds of one library.
+servers: .tools/ollama/bin/ollama .tools/llama/bin/llama-server
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(if $(TORCH_INDEX),$(PIP) --index-url $(TORCH_INDEX) torch)
+	$(PIP) --editable ".[local]"
+	touch $@
+
+.venv/.dev: .venv/.installed
+	$(PIP) --editable ".[local,dev]"
+	touch $@
+
+.tools/kafka/.fetched: tools/kafka-pom.xml
+	rm -rf $(@D)
+	mvn --quiet --batch-mode --file $< -DincludeScope=runtime -DoutputDirectory=$(CURDIR)/$(@D) \
+		org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies
+	touch $@
+
+.tools/ollama/bin/ollama:
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/ollama -c conda-forge "ollama=0.24=cpu*"
+
+.tools/llama/bin/llama-server:
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/llama -c conda-forge "llama.cpp=*=cpu*"

@@ -1,0 +1,74 @@
+"""Classifies a file of headlines, and compares the result with labels."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+from butfor_services.dataset_producer.files import read_bytes, to_text
+from butfor_services.dataset_producer.tables import TABLE_SUFFIXES, read_table
+from butfor_services.decision_aggregator.claims import classify
+from butfor_shared.errors import BadInput
+from butfor_shared.messages import Claim
+
+COLUMNS = ("headline", "sentence", "text", "headlines", "title", "titles")
+CLAIMS: tuple[Claim, ...] = get_args(Claim)
+# The numbers are those of Yu, Li and Wang (2019).
+LABELS: dict[str, Claim] = {claim: claim for claim in CLAIMS} | {
+    "0": "none",
+    "1": "direct",
+    "2": "conditional",
+    "3": "correlational",
+    "no claim": "none",
+    "direct causal": "direct",
+    "conditional causal": "conditional",
+}
+
+
+def classify_file(path: Path) -> tuple[list[list[str]], list[tuple[Claim, Claim]]]:
+    """The table with a `claim` column added, and each (label, claim) where there is a label."""
+    try:
+        header, rows = _read(path)
+    except BadInput as error:
+        raise BadInput(*(f"{path}: {problem}" for problem in error.problems)) from None
+    names = [name.strip().lower() for name in header]
+    if "claim" in names:
+        raise BadInput(f"{path}: it already has a column `claim`; rename that to `label`")
+    text = next(names.index(name) for name in COLUMNS if name in names)
+    output, labelled, problems = [[*header, "claim"]], [], []
+    for number, row in rows:
+        claim = classify(row[text]) if row[text].strip() else None
+        output.append([*row, claim or ""])
+        label = row[names.index("label")].strip().lower() if "label" in names else ""
+        if label and label not in LABELS:
+            problems.append(f"{path}:{number}: label {label!r} is not one of {', '.join(CLAIMS)}")
+        elif label and claim:
+            labelled.append((LABELS[label], claim))
+    if problems:
+        raise BadInput(*problems)
+    return output, labelled
+
+
+def cohens_kappa(pairs: Sequence[tuple[Claim, Claim]]) -> float | None:
+    """None if both sides use one and the same class, since chance then explains everything."""
+    first, second = (Counter(side) for side in zip(*pairs, strict=True))
+    agreed = sum(a == b for a, b in pairs) / len(pairs)
+    by_chance = sum(first[claim] * second[claim] for claim in CLAIMS) / len(pairs) ** 2
+    return (agreed - by_chance) / (1 - by_chance) if by_chance < 1 else None
+
+
+def agreement(pairs: Sequence[tuple[Claim, Claim]]) -> str:
+    counts, kappa = Counter(pairs), cohens_kappa(pairs)
+    matrix = [["label \\ claim", *CLAIMS]]
+    matrix += [[a, *(str(counts[a, b]) for b in CLAIMS)] for a in CLAIMS]
+    shown = "undefined" if kappa is None else f"{kappa:.3f}"
+    lines = ["".join(f"{cell:>15}" for cell in row) for row in matrix]
+    return "\n".join([f"Cohen's kappa on {len(pairs)} labels: {shown}", *lines])
+
+
+def _read(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    content = read_bytes(path)
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        return read_table(content, path.suffix.lower(), COLUMNS)
+    lines = enumerate(to_text(content).split("\n"), start=1)
+    return ["headline"], [(number, [line.strip()]) for number, line in lines if line.strip()]

@@ -1,0 +1,93 @@
+"""Reads CSV and Excel tables as people save them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from butfor_services.dataset_producer.files import LARGEST_FILE, to_text
+from butfor_shared.errors import BadInput
+
+TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
+HEADER_WITHIN = 30
+Rows = list[tuple[int, list[str]]]
+
+
+def column_name(cell: str) -> str:
+    return re.sub(r"[\s_-]+", "_", cell.strip().lower())
+
+
+def read_table(content: bytes, suffix: str, wanted: Sequence[str]) -> tuple[list[str], Rows]:
+    """The header, and the rows under it with their numbers.
+
+    The header is the first row to name a wanted column, so a title may stand above it. That
+    also settles the delimiter, or the sheet.
+    """
+    is_csv = suffix in {".csv", ".tsv"}
+    try:
+        readings = _delimited(to_text(content)) if is_csv else _sheets(content)
+        found = [(start, rows) for rows in readings if (start := _header(rows, wanted))]
+        if not found:
+            raise BadInput(f"no column is headed {' or '.join(map(repr, wanted[:3]))}")
+        if len(found) > 1 and not is_csv:
+            raise BadInput(f"{len(found)} sheets have a {wanted[0]!r} column; keep one to a file")
+        header, rows = max(found, key=lambda entry: len(entry[0]))
+        return header, _body(header, rows)
+    except CalamineError as error:
+        raise BadInput(f"it isn't a readable workbook ({error})") from None
+
+
+def _delimited(text: str) -> Iterator[Iterator[tuple[int, list[str]]]]:
+    csv.field_size_limit(LARGEST_FILE)
+    for delimiter in ",;\t|":
+        yield _rows(text, delimiter)
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Strict, since a quote that is never closed would swallow the rows after it."""
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        yield from enumerate(reader, start=1)
+    except csv.Error as error:
+        raise BadInput(f"line {reader.line_num}: {error}; check the quotes up to there") from None
+
+
+def _sheets(content: bytes) -> Iterator[Iterator[tuple[int, list[str]]]]:
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    for name in book.sheet_names:
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
+        yield enumerate(([_as_text(cell) for cell in row] for row in rows), start=1)
+
+
+def _as_text(cell: object) -> str:
+    is_whole = isinstance(cell, float) and cell.is_integer()
+    return f"{cell:.0f}" if is_whole else str(cell).replace("\r\n", "\n")
+
+
+def _header(rows: Iterator[tuple[int, list[str]]], wanted: Sequence[str]) -> list[str] | None:
+    with suppress(BadInput):  # Quotes look broken when the delimiter is the wrong one.
+        for _, row in islice(rows, HEADER_WITHIN):
+            if any(column_name(cell) in wanted for cell in row):
+                return row
+    return None
+
+
+def _body(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> Rows:
+    names = Counter(filter(None, map(column_name, header)))
+    problems = [f"two columns are headed {name!r}" for name, count in names.items() if count > 1]
+    body = []
+    for number, row in rows:
+        if any(cell.strip() for cell in row[len(header) :]):
+            problems.append(f"row {number} has more cells than the header; put its text in quotes")
+        elif any(cell.strip() for cell in row) and row != header:
+            body.append((number, [*row, *[""] * len(header)][: len(header)]))
+    if problems:
+        raise BadInput(*problems)
+    return body

@@ -1,0 +1,47 @@
+"""Sweeps against a real Ollama and a real llama-server."""
+
+import pytest
+
+import butfor
+from tests.real.servers import llama_server, ollama
+from tests.support import document
+
+pytestmark = pytest.mark.xdist_group("hf")
+TEXT = "The storm cut the power, so the pumps stopped."
+SHORT = document("d", TEXT, ["storm", "cut", "stopped"])
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    with ollama(tmp_path_factory.mktemp("ollama")) as (address, weights):
+        yield address, weights
+
+
+def test_ollama(served, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", served[0])
+    result = butfor.identify(SHORT, model="ollama/smol", method=["direct", "two-way"])
+    (row,) = result.metrics.models
+    assert (result.complete, row.cost) == (True, 0)
+    assert "probabilities, temperature 0.7" in row.sampled
+    assert (
+        "unknown model"
+        in butfor.identify(SHORT, model="ollama/gone", method="direct").verdicts[0].reason
+    )
+
+
+def test_ollama_does_not_cut_a_long_passage_silently(served, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", served[0])
+    long = document("d", "The storm came. " + "Nothing else happened. " * 150 + "It cut the power.")
+    limits = {"ollama/smol": {"context": 512}}
+    (verdict,) = butfor.identify(long, model="ollama/smol", method="direct", models=limits).verdicts
+    assert (verdict.status != "failed", verdict.narrowed) == (True, True)
+
+
+def test_llama_server_reads_a_passage_once(served, monkeypatch):
+    with llama_server(served[1]) as address:
+        monkeypatch.setenv("LLAMACPP_BASE_URL", f"http://{address}/v1")
+        record = SHORT | {"text": TEXT + " Nothing else happened." * 60}
+        result = butfor.identify(record, model="llamacpp/smol", method="two-way")
+    (row,) = result.metrics.models
+    assert result.metrics.decided == 3
+    assert row.tokens.cached > 0.75 * row.tokens.input
