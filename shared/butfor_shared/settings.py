@@ -78,6 +78,7 @@ class Settings(BaseSettings):
     limit: int | None = Field(default=None, ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)
     exact: bool = False
+    skip_bad: bool = False
     max_tokens: int | None = Field(default=None, ge=1)
     max_cost: float | None = Field(default=None, ge=0)
     concurrency: int | None = Field(default=None, ge=1, le=10_000)

@@ -13,7 +13,7 @@ from butfor_shared.messages import Document, Text
 Input = str | Path | Mapping[str, Any]
 
 
-def read_documents(inputs: Iterable[Input]) -> Iterator[Document]:
+def read_documents(inputs: Iterable[Input], skipped: list[str] | None = None) -> Iterator[Document]:
     """Raises BadInput at the end, if anything was wrong."""
     problems: list[str] = []
     seen: dict[str, str] = {}

@@ -8,6 +8,8 @@ from butfor_shared import topics
 from butfor_shared.messages.base import Frozen, Message
 from butfor_shared.messages.sweeps import Sweep
 
+LONGEST_TEXT, MOST_EVENTS = 500_000, 10_000
+
 
 class Event(Frozen):
     """A mention of an event: text[start:end], counted in characters."""
@@ -15,6 +17,7 @@ class Event(Frozen):
     id: str = Field(min_length=1)
     start: int
     end: int
+    label: str | None = Field(default=None, description="Words that name it to a reader.")
 
 
 class Pair(Frozen):
@@ -36,7 +39,7 @@ class Text(Frozen):
 
     id: str = Field(min_length=1)
     text: str
-    events: tuple[Event, ...] | None = None
+    events: tuple[Event, ...] | None = Field(default=None, description="Default: detected.")
     pairs: tuple[Pair, ...] | None = Field(default=None, description="Default: all pairs.")
     group: str | None = Field(default=None, description="Keeps related documents in one fold.")
     meta: Any = Field(default=None, description="Passed through to the verdicts.")
@@ -48,8 +51,10 @@ class Text(Frozen):
         return self
 
     def _event_problems(self) -> Iterator[str]:
-        if self.events is None:
-            yield 'there are no "events"; list them, each with an id, a start and an end'
+        if len(self.text) > LONGEST_TEXT:
+            yield f"its text has {len(self.text):,} characters, over {LONGEST_TEXT:,}; split it"
+        if len(self.events or ()) > MOST_EVENTS:
+            yield f"it has {len(self.events or ()):,} events, over {MOST_EVENTS:,}; split it"
         for name, count in Counter(event.id for event in self.events or ()).items():
             if count > 1:
                 yield f"event id {name!r} is used {count} times; give each event its own"
