@@ -9,7 +9,7 @@ TORCH_INDEX ?=
 install: .venv/.installed
 
 demo: install
-	$(BIN)/butfor identify examples/reports.jsonl --out runs/demo
+	$(BIN)/butfor identify examples/reports --out runs/demo
 
 test: lint
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)

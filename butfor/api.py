@@ -24,6 +24,9 @@ class Options(TypedDict, total=False):
     limit: int
     seed: int
     exact: bool
+    budget: float
+    calibration: str | Path
+    skip_bad: bool
     concurrency: int
     timeout: float
     max_tokens: int

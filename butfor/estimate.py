@@ -10,8 +10,10 @@ from butfor_services.model_gateway import Gateway
 from butfor_services.model_gateway.prices import cost_of, estimate_tokens
 from butfor_services.model_gateway.store import RecentAnswers
 from butfor_services.pair_finder import PairFinder
+from butfor_services.pair_finder.scoring import load_encoder
 from butfor_services.prompt_renderer import write_prompts
 from butfor_shared import topics
+from butfor_shared.local import run_locally
 from butfor_shared.messages import Item, Message, Request, Usage
 from butfor_shared.runtime import Step
 from butfor_shared.runtime.in_process import InProcess
@@ -67,6 +69,8 @@ async def estimate(plan: Plan) -> Estimate:
         resumes = (plan.out / STORE).exists()
         store = stack.enter_context(RunFolder.open(plan.out)).store if resumes else RecentAnswers()
         gateways = {caller.model: Gateway(caller, store) for caller in plan.callers}
+        if plan.uses_encoder:
+            await run_locally(load_encoder)
         routes = [*PairFinder(plan.sweep).routes(), Step(topics.ITEMS, look_at)]
         await InProcess(routes, most_open=1).run(plan.source.publish(plan.sweep))
     for caller in plan.callers:

@@ -1,80 +1,101 @@
 """Writes a run's files from its store, and compares runs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
 
 from butfor import report
 from butfor.derived import Derived, Deriver
-from butfor.report.examples import Examples
+from butfor.plan import Plan
+from butfor.report.documents import DocumentSections
+from butfor.report.examples import Examples, PageData
+from butfor.report.findings import findings
 from butfor.report.parts import Section
 from butfor.result import Result
-from butfor.run_folder import METRICS, REPORT, VERDICTS, RunFolder
+from butfor.run_folder import GRAPHS, METRICS, REPORT, VERDICTS, RunFolder
+from butfor_services.decision_aggregator.graphs import Graph
 from butfor_services.metrics.figures import Metrics, ModelRow
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.metrics.summary import summarise, who_gave
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.database import open_database
-from butfor_shared.messages import Sweep, Verdict
+from butfor_shared.messages import Verdict
 
 COMPARED = "compared"
 
 
-@dataclass
-class Measured:
-    """The figures of one run, or of several side by side."""
-
-    folders: dict[str, RunFolder]
-    sweeps: list[Sweep]
-    metrics: Metrics
-    examples: Examples
-
-    @property
-    def sections(self) -> list[Section]:
-        return report.sections(self.metrics, self.sweeps)
-
-    def html(self, *, with_text: bool = True) -> str:
-        examples = self.examples.dump(self._store_of) if with_text else {"cells": {}}
-        return report.render(" and ".join(self.folders), self.metrics, self.sweeps, examples)
-
-    def _store_of(self, verdict: Verdict) -> AnswerStore:
-        first = next(iter(self.folders.values()))
-        return self.folders.get(verdict.variant.partition("/")[0], first).store
+@contextmanager
+def open_run(plan: Plan) -> Iterator[RunFolder]:
+    with RunFolder.create(plan.out, plan.manifest) as folder:
+        if plan.command == "identify":
+            folder.documents.keep(plan.sweep.id, plan.source.publish(plan.sweep))
+        yield folder
 
 
-def write_results(folder: RunFolder) -> Result:
+def write_results(folder: RunFolder, skipped: Sequence[str]) -> Result:
     folder.database.commit()
     folder.write(VERDICTS, folder.ledger.lines(folder.manifest.sweep.id))
-    measured = measure([folder])
-    folder.write(METRICS, [measured.metrics.model_dump_json(indent=2)])
-    folder.write(REPORT, [measured.html()])
-    return Result(folder.path.resolve(), measured.metrics)
+    outputs = Outputs([folder])
+    folder.write(METRICS, [outputs.metrics.model_dump_json(indent=2)])
+    if folder.manifest.command == "identify":
+        folder.write(GRAPHS, (graph.model_dump_json() for graph in outputs.graphs()))
+    folder.write(REPORT, [outputs.html()])
+    return Result(folder.path.resolve(), outputs.metrics, tuple(skipped))
 
 
-def measure(folders: Sequence[RunFolder]) -> Measured:
-    names = [folder.path.resolve().name for folder in folders]
-    if len(set(names)) < len(names):
-        names = [f"{number}-{name}" for number, name in enumerate(names, start=1)]
-    named = dict(zip(names, folders, strict=True))
-    sweeps = [folder.manifest.sweep for folder in folders]
-    is_one = len(folders) == 1
-    examples, deriver = Examples(), Deriver(sweeps[0] if is_one else None)
+class Outputs:
+    """The figures and the page of one run, or of several side by side."""
 
-    def derive(verdict: Verdict) -> Derived:
-        examples.add(who_gave(verdict), verdict)
-        for derived in deriver(verdict):
-            examples.add(*derived)
-            yield derived
+    def __init__(self, folders: Sequence[RunFolder], *, with_text: bool = True) -> None:
+        names = [folder.path.resolve().name for folder in folders]
+        if len(set(names)) < len(names):
+            names = [f"{number}-{name}" for number, name in enumerate(names, start=1)]
+        self._folders, self._first = dict(zip(names, folders, strict=True)), folders[0]
+        self._sweeps = [folder.manifest.sweep for folder in folders]
+        self._page, examples = PageData(), Examples()
+        self._documents = DocumentSections(self._page if with_text else None, self._first.store)
+        self.metrics = self._measure(examples)
+        if with_text:
+            examples.fill(self._page, self._store_of)
 
-    progress = [f.ledger.progress(sweep.id) for f, sweep in zip(folders, sweeps, strict=True)]
-    metrics = summarise(
-        sweeps[0].id if is_one else COMPARED,
-        folders[0].ledger.verdicts(sweeps[0].id) if is_one else _side_by_side(named),
-        complete=all(each.is_complete for each in progress),
-        derive=derive,
-    )
-    models = _with_spending(metrics.models, folders)
-    return Measured(named, sweeps, metrics.model_copy(update={"models": models}), examples)
+    def graphs(self) -> Iterator[Graph]:
+        """The documents' graphs. Those that have been read appear on the page."""
+        folder = self._first
+        if len(self._folders) == 1 and folder.manifest.command == "identify":
+            for analysis in folder.documents.analyses(self._sweeps[0], folder.ledger):
+                self._documents.add(analysis)
+                yield analysis.graph
+
+    def sections(self) -> list[Section]:
+        found = [*self._documents.sections(), *report.sections(self.metrics, self._sweeps)]
+        return [section for section in found if section.parts]
+
+    def html(self) -> str:
+        claims = findings(self.metrics) + self._documents.findings()
+        title, sections = " and ".join(self._folders), self.sections()
+        return report.render(title, self.metrics, self._sweeps, claims, sections, self._page)
+
+    def _measure(self, examples: Examples) -> Metrics:
+        is_one, sweep = len(self._folders) == 1, self._sweeps[0]
+        deriver = Deriver(sweep if is_one else None)
+
+        def derive(verdict: Verdict) -> Derived:
+            examples.add(who_gave(verdict), verdict)
+            for derived in deriver(verdict):
+                examples.add(*derived)
+                yield derived
+
+        runs = zip(self._folders.values(), self._sweeps, strict=True)
+        metrics = summarise(
+            sweep.id if is_one else COMPARED,
+            self._first.ledger.verdicts(sweep.id) if is_one else _side_by_side(self._folders),
+            complete=all(folder.ledger.progress(each.id).is_complete for folder, each in runs),
+            derive=derive,
+        )
+        models = _with_spending(metrics.models, self._folders.values())
+        return metrics.model_copy(update={"models": models})
+
+    def _store_of(self, verdict: Verdict) -> AnswerStore:
+        return self._folders.get(verdict.variant.partition("/")[0], self._first).store
 
 
 def _side_by_side(folders: dict[str, RunFolder]) -> Iterator[Verdict]:
@@ -85,9 +106,8 @@ def _side_by_side(folders: dict[str, RunFolder]) -> Iterator[Verdict]:
             for verdict in folder.ledger.verdicts(folder.manifest.sweep.id):
                 variant = name if verdict.variant == "default" else f"{name}/{verdict.variant}"
                 same = {"sweep": COMPARED, "item": verdict.case, "position": (0, 0)}
-                merged.record(
-                    verdict.model_copy(update={**same, "id": verdict.id + name, "variant": variant})
-                )
+                own = {"id": verdict.id + name, "variant": variant}
+                merged.record(verdict.model_copy(update=same | own))
         yield from merged.verdicts(COMPARED)
 
 

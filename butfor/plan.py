@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from butfor.calibrations import choose, read_calibration, shipped
 from butfor.gates import Gate
 from butfor.run_folder import Manifest
 from butfor_services.dataset_producer import Part, Source
@@ -14,15 +14,16 @@ from butfor_services.dataset_producer.inputs import Input, read_documents
 from butfor_services.dataset_producer.suites import draw_suites
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.providers import connect_all
+from butfor_services.pair_finder.scoring import needs_encoder, weights_digest
 from butfor_services.prompt_renderer.variants import built_in_digest, read_variants
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
-from butfor_shared.messages import Method, Sweep, Variant
+from butfor_shared.local import require_local
+from butfor_shared.messages import Method, Sweep
 from butfor_shared.methods import QUESTIONS, judges
 from butfor_shared.settings import Settings
 
-IDENTIFY_MODELS = ("hf/google/flan-t5-base",)
-IDENTIFY_METHODS: tuple[Method, ...] = ("potential-outcomes",)
+IDENTIFY_METHODS: tuple[Method, ...] = ("calibrated",)
 AUDIT_METHODS: tuple[Method, ...] = ("direct", "potential-outcomes")
 MAY_HOLD_SECRETS: Any = {
     "kafka_password": True,
@@ -43,6 +44,7 @@ class Plan:
     source: Source
     callers: list[Caller]
     gates: list[Gate]
+    skipped: list[str]
 
     @property
     def out(self) -> Path:
@@ -54,12 +56,18 @@ class Plan:
         return Manifest(command=self.command, sweep=self.sweep, settings=used)
 
     @property
-    def verdicts(self) -> int:
+    def uses_encoder(self) -> bool:
+        return needs_encoder(self.sweep.methods, has_events=not self.source.without_events)
+
+    def total(self, announced: int, parts: int) -> int:
+        """How many verdicts there will be, going by the parts that have been announced."""
+        if parts >= self.source.parts or self.source.without_events:
+            return announced * self.source.parts // max(1, parts)
         return sum(n * len(judges(self.sweep, kind)) for kind, n in self.source.items.items())
 
     def served_by(self, identities: Iterable[str]) -> "Plan":
         """On Kafka it is the gateways' settings, not ours, that go into the sweep's id."""
-        sweep = make_sweep(self.settings, self.sweep.variants, self.source.digest, *identities)
+        sweep = name_sweep(self.sweep, _content(self.sweep, self.source), *identities)
         return replace(self, sweep=sweep)
 
     @property
@@ -69,27 +77,35 @@ class Plan:
 
 
 def plan_identify(inputs: Iterable[Input], settings: Settings, *, dry: bool = False) -> Plan:
-    documents = islice(read_documents(inputs), settings.limit)
-    return _plan("identify", documents, with_defaults(settings), dry)
+    skipped: list[str] = []
+    documents = read_documents(inputs, skipped if settings.skip_bad else None)
+    return _plan(
+        "identify", _first(documents, settings.limit), with_defaults(settings), dry, skipped
+    )
 
 
 def plan_audit(suites: Sequence[str], settings: Settings, *, dry: bool = False) -> Plan:
     default = ("direct",) if set(suites) == {"headlines"} else AUDIT_METHODS
-    settings = settings.model_copy(update={"method": settings.method or default})
-    return _plan("audit", draw_suites(suites, settings), settings, dry)
-
-
-def with_defaults(settings: Settings) -> Settings:
-    """The settings of `identify`, and of a document that comes with no sweep."""
-    method = settings.method or IDENTIFY_METHODS
-    return settings.model_copy(
-        update={"method": method, "model": settings.model or IDENTIFY_MODELS}
+    settings = with_defaults(
+        settings.model_copy(update={"method": settings.method or default}), audit=True
     )
+    return _plan("audit", draw_suites(suites, settings), settings, dry, [])
 
 
-def make_sweep(settings: Settings, variants: tuple[Variant, ...], *content: str) -> Sweep:
-    """Its id covers everything that could change a verdict."""
-    sweep = Sweep(
+def with_defaults(settings: Settings, *, audit: bool = False) -> Settings:
+    """The settings of `identify`, and of a document that comes with no sweep."""
+    methods, models = settings.method or IDENTIFY_METHODS, settings.model
+    if set(methods) == {"encoder"}:
+        models = ()
+    elif not models and (not audit or "calibrated" in methods):
+        named = read_calibration(settings.calibration).models if settings.calibration else ()
+        models = named or shipped().models
+    return settings.model_copy(update={"method": methods, "model": models})
+
+
+def make_sweep(settings: Settings) -> Sweep:
+    """A sweep that has no id yet."""
+    return Sweep.model_construct(
         id="",
         methods=tuple(sorted(set(settings.method))),
         models=tuple(sorted(set(settings.model))),
@@ -98,22 +114,43 @@ def make_sweep(settings: Settings, variants: tuple[Variant, ...], *content: str)
         exact=settings.exact,
         seed=settings.seed,
         max_tokens=settings.max_tokens,
-        variants=variants,
+        variants=read_variants(settings.prompts),
+        calibration=choose(settings),
+        budget=settings.budget,
     )
-    name = digest(sweep.model_dump_json(), built_in_digest(), *content)
+
+
+def name_sweep(sweep: Sweep, *content: str) -> Sweep:
+    """Its id covers everything that could change a verdict."""
+    name = digest(sweep.model_dump_json(exclude={"id"}), built_in_digest(), *content)
     return sweep.model_copy(update={"id": name})
 
 
-def _plan(command: str, parts: Iterable[Part], settings: Settings, dry: bool) -> Plan:
+def _content(sweep: Sweep, source: Source) -> str:
+    uses_encoder = needs_encoder(sweep.methods, has_events=not source.without_events)
+    return source.digest + (weights_digest() if uses_encoder else "")
+
+
+def _first(parts: Iterable[Part], limit: int | None) -> Iterator[Part]:
+    """Reads to the end even so, since that is when problems in the input are raised."""
+    return (part for place, part in enumerate(parts) if limit is None or place < limit)
+
+
+def _plan(
+    command: str, parts: Iterable[Part], settings: Settings, dry: bool, skipped: list[str]
+) -> Plan:
     problems: list[str] = []
     source, callers, gates = Source(), [], []
     with _noting(problems):
         source.extend(parts)
-    with _noting(problems):
-        if dry or not settings.kafka:
+    if dry or not settings.kafka:
+        with _noting(problems):
             callers = connect_all(sorted(set(settings.model)), settings, calls=not dry)
+        with _noting(problems):
+            if needs_encoder(settings.method, has_events=not source.without_events):
+                require_local("the encoder, which finds events and scores pairs,")
     with _noting(problems):
-        variants = read_variants(settings.prompts)
+        sweep = make_sweep(settings)
     for text in settings.fail_if:
         with _noting(problems):
             gates.append(Gate.parse(text))
@@ -121,12 +158,12 @@ def _plan(command: str, parts: Iterable[Part], settings: Settings, dry: bool) ->
     if problems:
         source.close()
         raise BadInput(*problems)
-    sweep = make_sweep(settings, variants, source.digest, *(caller.identity for caller in callers))
-    return Plan(command, settings, sweep, source, callers, gates)
+    sweep = name_sweep(sweep, _content(sweep, source), *(caller.identity for caller in callers))
+    return Plan(command, settings, sweep, source, callers, gates, skipped)
 
 
 def _conflicts(settings: Settings, source: Source, callers: list[Caller]) -> Iterator[str]:
-    if not settings.model:
+    if not settings.model and set(settings.method) != {"encoder"}:
         yield "name a model with --model, such as --model hf/google/flan-t5-base"
     for kind in source.items:
         if not QUESTIONS[kind].keys() & settings.method:
@@ -134,8 +171,8 @@ def _conflicts(settings: Settings, source: Source, callers: list[Caller]) -> Ite
     for method in settings.method if source.items else ():
         if not any(method in QUESTIONS[kind] for kind in source.items):
             yield f"--method {method} doesn't apply to {' or '.join(source.items)} items"
-    if "adversarial" in settings.method and source.unlabelled:
-        yield f'--method adversarial needs labels, and {source.unlabelled} pairs have no "causal"'
+    if "adversarial" in settings.method and (source.unlabelled or source.without_events):
+        yield '--method adversarial needs labels, and some pairs have no "causal"'
     if settings.kafka and settings.max_cost is not None:
         yield "--max-cost can't be kept with --kafka; price the sweep with --dry-run instead"
     for caller in callers:

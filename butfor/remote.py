@@ -6,7 +6,7 @@ from itertools import islice
 from time import monotonic
 
 from butfor.control import Control
-from butfor.outputs import write_results
+from butfor.outputs import open_run, write_results
 from butfor.plan import Plan, Watch
 from butfor.result import Result
 from butfor.run_folder import RunFolder
@@ -29,13 +29,13 @@ async def run_on_kafka(plan: Plan, watch: Watch) -> Result:
         gateways = await control.require_services(plan.sweep.models)
         plan = plan.served_by([gateway.identity for gateway in gateways])
         hosts = [f"the broker {plan.settings.kafka}", *sorted({g.host for g in gateways if g.host})]
-        with RunFolder.create(plan.out, plan.manifest) as folder:
+        with open_run(plan) as folder:
             log.info("Text is sent to: %s", ", ".join(hosts))
             try:
                 async with Follower.open(bus, _copying(folder, plan.sweep.id)) as results:
                     await RemoteSweep(plan, folder, bus, control, results).run(watch)
             finally:
-                result = write_results(folder)
+                result = write_results(folder, plan.skipped)
     return result
 
 
@@ -107,7 +107,7 @@ class RemoteSweep:
                 continue
             progress = self._ledger.progress(self._id, attempt)
             checked = monotonic() + max(0.2, 20 * (monotonic() - start))
-            watch(progress.verdicts, max(progress.expected, self._plan.verdicts))
+            watch(progress.verdicts, self._plan.total(progress.expected, progress.parts_announced))
             if progress.is_complete or self._cannot_go_on(attempt):
                 return
             if progress != before:

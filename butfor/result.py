@@ -4,16 +4,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from butfor.run_folder import RunFolder
+from butfor.run_folder import GRAPHS, RunFolder
+from butfor_services.decision_aggregator.graphs import Graph
 from butfor_services.metrics.figures import Metrics
 from butfor_shared.messages import Verdict
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
 
 
 @dataclass(frozen=True)
 class Result:
     folder: Path
     metrics: Metrics
+    skipped: tuple[str, ...] = ()
+    """The files that `skip_bad` passed over, each with the reason."""
 
     @property
     def complete(self) -> bool:
@@ -24,7 +32,41 @@ class Result:
     def verdicts(self) -> list[Verdict]:
         return list(self.iter_verdicts())
 
+    @cached_property
+    def graphs(self) -> list[Graph]:
+        """One for each document of `identify`."""
+        return list(self.iter_graphs())
+
     def iter_verdicts(self) -> Iterator[Verdict]:
         """The verdicts one at a time, for runs too large to hold."""
         with RunFolder.open(self.folder) as folder:
             yield from folder.ledger.verdicts(self.metrics.sweep)
+
+    def iter_graphs(self) -> Iterator[Graph]:
+        with RunFolder.open(self.folder) as folder:
+            if folder.manifest.sweep.id != self.metrics.sweep:
+                raise ValueError(f"a later run has replaced the graphs in {self.folder}")
+            has_graphs = folder.manifest.command == "identify"
+        if has_graphs:
+            with (self.folder / GRAPHS).open("rb") as lines:
+                yield from map(Graph.model_validate_json, lines)
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """A row for each verdict. It needs pandas."""
+        import pandas
+
+        nested = {"answers", "scores"}
+        return pandas.DataFrame([v.model_dump(exclude=nested) for v in self.iter_verdicts()])
+
+    def to_networkx(self) -> "networkx.DiGraph[tuple[str, str]]":
+        """Every document's graph in one, with (document, event) as nodes."""
+        import networkx
+
+        whole: networkx.DiGraph[tuple[str, str]] = networkx.DiGraph()
+        for graph in self.iter_graphs():
+            part = graph.to_networkx()
+            whole.add_nodes_from(((graph.id, e), data) for e, data in part.nodes(data=True))
+            whole.add_edges_from(
+                ((graph.id, a), (graph.id, b), d) for a, b, d in part.edges(data=True)
+            )
+        return whole

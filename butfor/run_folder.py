@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
+from butfor.documents import Documents
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.database import open_database
@@ -31,6 +32,7 @@ class RunFolder:
         self.path = path
         self.database = open_database(path / STORE)
         self.store, self.ledger = AnswerStore(self.database), Ledger(self.database)
+        self.documents = Documents(self.database)
 
     @classmethod
     @contextmanager

@@ -2,7 +2,7 @@
 
 import logging
 
-from butfor.outputs import write_results
+from butfor.outputs import open_run, write_results
 from butfor.plan import Plan, Watch
 from butfor.result import Result
 from butfor.run_folder import RunFolder
@@ -11,8 +11,10 @@ from butfor_services.decision_aggregator import Aggregator
 from butfor_services.model_gateway import Gateway
 from butfor_services.model_gateway.budget import Budget
 from butfor_services.pair_finder import PairFinder
+from butfor_services.pair_finder.scoring import load_encoder
 from butfor_shared import topics
-from butfor_shared.messages import Message
+from butfor_shared.local import run_locally
+from butfor_shared.messages import Expected, Message
 from butfor_shared.runtime import Step
 from butfor_shared.runtime.in_process import InProcess
 
@@ -21,27 +23,36 @@ log = logging.getLogger("butfor")
 
 async def run(plan: Plan, watch: Watch = lambda done, total: None) -> Result:
     """The folder's files are written however the run ends, so an interrupt loses nothing."""
+    for problem in plan.skipped:
+        log.warning("Skipped %s", problem)
     if plan.settings.kafka:
         from butfor.remote import run_on_kafka
 
         return await run_on_kafka(plan, watch)
-    with RunFolder.create(plan.out, plan.manifest) as folder:
+    if plan.uses_encoder:
+        await run_locally(load_encoder)
+    with open_run(plan) as folder:
         log.info(
             "Text is sent to: %s", ", ".join(plan.hosts) or "nowhere; it stays in this process"
         )
         try:
             await _run_in_process(plan, folder, watch)
         finally:
-            result = write_results(folder)
+            result = write_results(folder, plan.skipped)
     return result
 
 
 async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
-    done, total = 0, plan.verdicts
+    done = announced = parts = 0
+    total = plan.total(announced, parts)
 
-    def count(_: Message) -> list[Message]:
-        nonlocal done
-        done += 1
+    def count(message: Message) -> list[Message]:
+        nonlocal done, announced, parts, total
+        if isinstance(message, Expected):
+            announced, parts = announced + message.verdicts, parts + 1
+            if plan.source.without_events or parts == plan.source.parts:
+                total = plan.total(announced, parts)
+        done += message.topic == topics.VERDICTS
         watch(done, total)
         return []
 
@@ -56,6 +67,7 @@ async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
         *Aggregator().routes(),
         *metrics.routes(folder.ledger),
         Step(topics.VERDICTS, count),
+        Step(topics.PROGRESS, count),
     ]
     most_open = max([32, *(caller.most_open for caller in plan.callers)])
     watch(done, total)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from butfor.cli import claims, data, kafka, reports, sweeps
+from butfor.cli import calibrate, claims, data, kafka, reports, sweeps
 
 BAD_INPUT = 2
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(sweeps.identify)
 app.command()(sweeps.audit)
+app.command()(calibrate.calibrate)
 app.command()(claims.claims)
 app.command()(reports.report)
 app.add_typer(data.app, name="data")

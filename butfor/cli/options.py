@@ -16,7 +16,8 @@ Models = Annotated[list[str] | None, Option(help="provider/name. Repeat for an e
 Methods = Annotated[
     list[str] | None,
     Option(
-        help="direct, cot, adversarial, vote, potential-outcomes, two-way or yes-no. Repeatable."
+        help="calibrated, encoder, direct, cot, adversarial, vote, potential-outcomes, two-way "
+        "or yes-no. Repeatable."
     ),
 ]
 
@@ -33,6 +34,11 @@ SWEEP = {
     "exact": Annotated[
         bool | None, Option(help="Follow the paper: mark events in the passage, and sample.")
     ],
+    "budget": Annotated[
+        float | None,
+        Option(help="Pairs per 1,000 words that models are asked about. [default: 80]"),
+    ],
+    "calibration": Annotated[Path | None, Option(metavar="FILE", help="From butfor calibrate.")],
     "concurrency": Annotated[int | None, Option(help="The most calls in flight per model.")],
     "timeout": Annotated[float | None, Option(help="Seconds that one call may take.")],
     "max_tokens": Annotated[int | None, Option(help="The most tokens in a reply.")],

@@ -14,22 +14,32 @@ def report(
         typer.Option(metavar="FILE", help="[default: in the run folder, or comparison.html]"),
     ] = None,
     csv: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write each table.")] = None,
+    mermaid: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the graphs, as Markdown.")
+    ] = None,
     no_text: Annotated[
         bool, typer.Option("--no-text", help="Leave out passages, prompts and replies.")
     ] = False,
 ) -> None:
     """Write a run's HTML report again, or compare runs."""
     from butfor.cli.terminal import say
-    from butfor.outputs import measure
+    from butfor.exports import as_markdown, links_as_csv
+    from butfor.outputs import Outputs
     from butfor.report.parts import Table
     from butfor.run_folder import RunFolder, write_privately
 
     name = "report-no-text.html" if no_text else "report.html"
     out = out or (runs[0] / name if len(runs) == 1 else Path("comparison.html"))
     with ExitStack() as stack:
-        measured = measure([stack.enter_context(RunFolder.open(run)) for run in runs])
-        write_privately(out, [measured.html(with_text=not no_text)])
+        folders = [stack.enter_context(RunFolder.open(run)) for run in runs]
+        outputs = Outputs(folders, with_text=not no_text)
+        graphs = [graph for graph in outputs.graphs() if csv or mermaid]
+        write_privately(out, [outputs.html()])
+        if mermaid:
+            write_privately(mermaid, map(as_markdown, graphs))
         if csv:
-            for table in (p for s in measured.sections for p in s.parts if isinstance(p, Table)):
+            for table in (p for s in outputs.sections() for p in s.parts if isinstance(p, Table)):
                 write_privately(csv / table.file_name, [table.csv.rstrip()])
-    say(f"Wrote {out}" + (f", and the tables in {csv}" if csv else ""))
+        if csv and graphs:
+            write_privately(csv / "links.csv", [links_as_csv(graphs).rstrip()])
+    say(f"Wrote {', '.join(str(path) for path in (out, mermaid, csv) if path)}")

@@ -1,5 +1,6 @@
 """butfor identify, and butfor audit."""
 
+import sqlite3
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,14 +16,26 @@ GATE_TRIPPED, INCOMPLETE = 1, 3
 
 @with_sweep_options
 def identify(
-    inputs: Annotated[list[Path], typer.Argument(help="Documents, as JSON Lines.")], **flags: Any
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(
+            help="Reports, tables, JSON Lines, folders of them, or - for standard input."
+        ),
+    ],
+    why: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Print the chains that lead to this event.")
+    ] = None,
+    skip_bad: Annotated[
+        bool | None, typer.Option("--skip-bad", help="Go on past unreadable files, and list them.")
+    ] = None,
+    **flags: Any,
 ) -> None:
     """Find what caused what in your own documents."""
     from butfor.plan import plan_identify
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
-    _carry_out(plan_identify(inputs, load_settings(**flags), dry=dry), dry)
+    _carry_out(plan_identify(inputs, load_settings(skip_bad=skip_bad, **flags), dry=dry), dry, why)
 
 
 @with_sweep_options
@@ -45,8 +58,8 @@ def audit(
     _carry_out(plan_audit(suites, load_settings(**flags), dry=dry), dry)
 
 
-def _carry_out(plan: "Plan", dry: bool) -> None:
-    from butfor.cli import tables
+def _carry_out(plan: "Plan", dry: bool, why: str | None = None) -> None:
+    from butfor.cli import causes, tables
     from butfor.cli.terminal import complain, progress_bar
     from butfor.estimate import estimate
     from butfor.loops import run_blocking
@@ -61,7 +74,14 @@ def _carry_out(plan: "Plan", dry: bool) -> None:
     except KeyboardInterrupt:
         complain("Stopped. The run folder has the results so far; the same command resumes.")
         raise typer.Exit(INCOMPLETE) from None
+    except ExceptionGroup as errors:
+        if errors.split((OSError, sqlite3.Error))[1]:
+            raise
+        complain(f"The run stopped: {errors.exceptions[0]}. The same command resumes it.")
+        raise typer.Exit(INCOMPLETE) from None
     tables.show_result(result, plan)
+    if why:
+        causes.show_why(result, why)
     if not result.complete:
         for reason, count in result.metrics.failures.items():
             complain(f"{count} failed: {reason}")

@@ -1,7 +1,8 @@
 """The closing tables."""
 
-from itertools import groupby, islice
+from itertools import groupby
 
+from butfor.cli.causes import show_root_causes, show_verdicts
 from butfor.cli.terminal import say, show_table
 from butfor.estimate import Estimate
 from butfor.naming import cbi, describe, dollars, gaps, interval, number
@@ -10,15 +11,14 @@ from butfor.report.findings import findings
 from butfor.result import Result
 from butfor.run_folder import REPORT
 from butfor_services.metrics.figures import ALL, ClaimRow, Metrics, PairRow, ScoreRow
-from butfor_services.metrics.summary import who_gave
-
-MOST_VERDICTS = 40
 
 
 def show_result(result: Result, plan: Plan) -> None:
     metrics = result.metrics
     if plan.command == "identify":
-        _show_verdicts(result)
+        if not plan.source.without_events:
+            show_verdicts(result)
+        show_root_causes(result, plan.source.parts)
     for task, rows in groupby(metrics.pairs, lambda row: row.task):
         _show_pairs(task, [row for row in rows if row.source == "run"])
     for task, scores in groupby(metrics.scores, lambda row: row.task):
@@ -50,23 +50,6 @@ def show_estimate(estimate: Estimate, plan: Plan) -> None:
     show_table(f"Estimate for {estimate.items:,} items; nothing was called", header, rows, 1)
     say("\nAt worst, each sample takes a call of its own and runs to the cap on tokens.")
     say(f"Text would be sent to: {', '.join(plan.hosts) or 'nowhere; it stays in this process'}")
-
-
-def _show_verdicts(result: Result) -> None:
-    rows = []
-    for verdict in islice(result.iter_verdicts(), MOST_VERDICTS):
-        ends = [str(verdict.a_text), str(verdict.b_text)]
-        arrow = " -> " if verdict.cause else " / "
-        pair = arrow.join(reversed(ends) if verdict.cause == verdict.b else ends)
-        said = {True: "causal", False: "not causal", None: verdict.status}[verdict.causal]
-        figures = (verdict.probability, verdict.p_factual, verdict.p_counterfactual)
-        shown = ["" if figure is None else f"{figure:.2f}" for figure in figures]
-        rows.append([str(verdict.document), pair, describe(who_gave(verdict)), said, *shown])
-    title = "Verdicts" if len(rows) < MOST_VERDICTS else f"The first {MOST_VERDICTS} verdicts"
-    if len({row[2] for row in rows}) == 1:
-        title += f" ({rows[0][2]})"
-        rows = [[*row[:2], "", *row[3:]] for row in rows]
-    show_table(title, ["Document", "Pair", "Method", "Verdict", "P", "P1", "P2"], rows, 4)
 
 
 def _show_pairs(task: str, rows: list[PairRow]) -> None:

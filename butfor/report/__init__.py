@@ -4,12 +4,12 @@ import base64
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from butfor import naming
-from butfor.report.findings import findings
+from butfor.report.examples import PageData
+from butfor.report.findings import Finding
 from butfor.report.illusions import illusion_sections
 from butfor.report.pairs import pair_sections
 from butfor.report.parts import Section
@@ -18,16 +18,19 @@ from butfor_services.metrics.figures import Metrics
 from butfor_shared.messages import Sweep
 
 
-def sections(metrics: Metrics, sweeps: Sequence[Sweep]) -> list[Section]:
-    found: Iterator[Section] = (
-        section
-        for build in (pair_sections, illusion_sections, sampling_section)
-        for section in build(metrics, sweeps)
-    )
-    return [section for section in found if section.parts]
+def sections(metrics: Metrics, sweeps: Sequence[Sweep]) -> Iterator[Section]:
+    for build in (pair_sections, illusion_sections, sampling_section):
+        yield from build(metrics, sweeps)
 
 
-def render(title: str, metrics: Metrics, sweeps: Sequence[Sweep], examples: dict[str, Any]) -> str:
+def render(
+    title: str,
+    metrics: Metrics,
+    sweeps: Sequence[Sweep],
+    findings: Sequence[Finding],
+    sections: Sequence[Section],
+    page: PageData,
+) -> str:
     """Everything is escaped, and the page's policy lets only its own script run."""
     environment = Environment(
         loader=PackageLoader("butfor.report"),
@@ -42,9 +45,9 @@ def render(title: str, metrics: Metrics, sweeps: Sequence[Sweep], examples: dict
         title=title,
         metrics=metrics,
         sweeps=sweeps,
-        findings=findings(metrics),
-        sections=sections(metrics, sweeps),
-        examples=examples,
+        findings=findings,
+        sections=sections,
+        examples={"cells": page.cells, "examples": page.examples, "texts": list(page.texts)},
         script=script,
         script_digest=base64.b64encode(sha256(script.encode()).digest()).decode(),
     )

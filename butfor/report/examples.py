@@ -36,9 +36,8 @@ class Examples:
             insort(kept, verdict, key=lambda each: each.id)
             del kept[PER_OUTCOME:]
 
-    def dump(self, store_of: Callable[[Verdict], AnswerStore]) -> dict[str, Any]:
+    def fill(self, page: "PageData", store_of: Callable[[Verdict], AnswerStore]) -> None:
         """Every cell gets its first example before any gets a second, while there is room."""
-        page = PageData()
         queues = [
             [(key, v) for rank in zip_longest(*(kept[o] for o in sorted(kept))) for v in rank if v]
             for key, kept in self._kept.items()
@@ -46,9 +45,8 @@ class Examples:
         for (task, subsets, who), verdict in (
             e for rank in zip_longest(*queues) for e in rank if e
         ):
-            if page.size < MOST_BYTES:
+            if page.has_room:
                 page.add(verdict, store_of(verdict), [cell_key(task, s, who) for s in subsets])
-        return {"cells": page.cells, "examples": page.examples, "texts": list(page.texts)}
 
 
 class PageData:
@@ -60,9 +58,19 @@ class PageData:
         self.texts: dict[str, int] = {}
         self.size = 0
 
-    def add(self, verdict: Verdict, store: AnswerStore, cells: list[str]) -> None:
+    @property
+    def has_room(self) -> bool:
+        return self.size < MOST_BYTES
+
+    def alias(self, cell: str, others: list[str]) -> None:
+        """Gives a cell the first example of each of the others."""
+        self.cells[cell] = [self.cells[other][0] for other in others if self.cells.get(other)]
+
+    def add(
+        self, verdict: Verdict, store: AnswerStore, cells: list[str], shown: Wording | None = None
+    ) -> None:
         wordings = [store.wording(answer.reply) for answer in verdict.answers]
-        shown = next(filter(None, wordings), None)
+        shown = shown or next(filter(None, wordings), None)
         example = {
             "outcome": outcome_of(verdict),
             "title": _title(verdict),
@@ -144,13 +152,16 @@ def read_as(answer: Answer) -> str:
 
 def _title(verdict: Verdict) -> str:
     if verdict.document:
-        return f"{verdict.a_text} / {verdict.b_text} ({verdict.document})"
+        ends = [verdict.a_label or verdict.a_text, verdict.b_label or verdict.b_text]
+        cause, effect = reversed(ends) if verdict.cause == verdict.b else ends
+        return f"{cause} {'→' if verdict.cause else '/'} {effect} ({verdict.document})"
     return verdict.headline or verdict.group or verdict.task
 
 
 def _facts(verdict: Verdict) -> str:
     figures = {
         "probability": verdict.probability,
+        "the encoder's": verdict.scores and verdict.scores.forward + verdict.scores.backward,
         "P1": verdict.p_factual,
         "P2": verdict.p_counterfactual,
         "score": verdict.score,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from butfor.plan import make_sweep, with_defaults
+from butfor.plan import make_sweep, name_sweep, with_defaults
 from butfor.run_folder import make_private
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
@@ -15,7 +15,7 @@ from butfor_services.metrics.ledger import Ledger
 from butfor_services.model_gateway.providers import connect_all
 from butfor_services.model_gateway.serving import Cancellations, ServedGateway
 from butfor_services.pair_finder import PairFinder
-from butfor_services.prompt_renderer.variants import read_variants
+from butfor_services.pair_finder.scoring import weights_digest
 from butfor_shared import topics
 from butfor_shared.database import open_database
 from butfor_shared.errors import BadInput
@@ -55,7 +55,7 @@ class Host:
 
 
 async def pair_finder(host: Host) -> None:
-    sweep = make_sweep(with_defaults(host.settings), read_variants(host.settings.prompts))
+    sweep = name_sweep(make_sweep(with_defaults(host.settings)), weights_digest())
     sweep = sweep.model_copy(update={"id": f"stream-{sweep.id[:8]}"})
     await host.add(PairFinder(sweep).routes(), sweep.models)
 

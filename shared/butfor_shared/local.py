@@ -3,17 +3,23 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from typing import TypeVar, TypeVarTuple
+
+from butfor_shared.errors import BadInput
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-
-NEEDS_LOCAL = (
-    'local models need torch and transformers; in butfor\'s folder, run pip install ".[local]"'
-)
 
 _thread = ThreadPoolExecutor(1, thread_name_prefix="butfor-model")
 
 
 async def run_locally(function: Callable[[*Args], T], *args: *Args) -> T:
     return await asyncio.get_running_loop().run_in_executor(_thread, function, *args)
+
+
+def require_local(what: str) -> None:
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise BadInput(
+            f'{what} needs the extra `local`; in butfor\'s folder, run pip install ".[local]"'
+        )

@@ -78,6 +78,8 @@ class Settings(BaseSettings):
     limit: int | None = Field(default=None, ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)
     exact: bool = False
+    budget: float = Field(default=80, ge=0)
+    calibration: Path | None = None
     skip_bad: bool = False
     max_tokens: int | None = Field(default=None, ge=1)
     max_cost: float | None = Field(default=None, ge=0)

@@ -19,7 +19,7 @@ def served(tmp_path_factory):
 
 def test_ollama(served, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", served[0])
-    result = butfor.identify(SHORT, model="ollama/smol", method=["direct", "two-way"])
+    result = butfor.identify(SHORT, model="ollama/smol", method=["direct", "two-way"], max_tokens=8)
     (row,) = result.metrics.models
     assert (result.complete, row.cost) == (True, 0)
     assert "probabilities, temperature 0.7" in row.sampled
@@ -33,7 +33,9 @@ def test_ollama_does_not_cut_a_long_passage_silently(served, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", served[0])
     long = document("d", "The storm came. " + "Nothing else happened. " * 150 + "It cut the power.")
     limits = {"ollama/smol": {"context": 512}}
-    (verdict,) = butfor.identify(long, model="ollama/smol", method="direct", models=limits).verdicts
+    (verdict,) = butfor.identify(
+        long, model="ollama/smol", method="direct", models=limits, max_tokens=8
+    ).verdicts
     assert (verdict.status != "failed", verdict.narrowed) == (True, True)
 
 
@@ -41,7 +43,7 @@ def test_llama_server_reads_a_passage_once(served, monkeypatch):
     with llama_server(served[1]) as address:
         monkeypatch.setenv("LLAMACPP_BASE_URL", f"http://{address}/v1")
         record = SHORT | {"text": TEXT + " Nothing else happened." * 60}
-        result = butfor.identify(record, model="llamacpp/smol", method="two-way")
+        result = butfor.identify(record, model="llamacpp/smol", method="two-way", max_tokens=8)
     (row,) = result.metrics.models
     assert result.metrics.decided == 3
     assert row.tokens.cached > 0.75 * row.tokens.input

@@ -37,3 +37,14 @@ document.addEventListener("click", ({ target }) => {
     passage.scrollTop = (passage.querySelector("mark")?.offsetTop ?? 0) - 40;
   }
 });
+
+document.addEventListener("click", ({ target }) => {
+  const event = target.closest("[data-event]")?.dataset.event;
+  const panel = target.closest(".panel");
+  if (!event || !panel) return;
+  for (const element of panel.querySelectorAll("[data-event]")) {
+    element.classList.toggle("chosen", element.dataset.event === event);
+  }
+  const mention = panel.querySelector("mark.chosen");
+  if (mention && target.tagName !== "MARK") mention.parentElement.scrollTop = mention.offsetTop - 120;
+});

@@ -29,7 +29,7 @@ class Source:
     def __init__(self) -> None:
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         self._hash = sha256()
-        self.parts = self.unlabelled = 0
+        self.parts = self.unlabelled = self.without_events = 0
         self.items = Counter[str]()
         """By kind."""
 
@@ -57,6 +57,7 @@ class Source:
                 continue
             pairs = comb(len(part.events or ()), 2) if part.pairs is None else len(part.pairs)
             self.items["pair"] += pairs
+            self.without_events += part.events is None
             self.unlabelled += pairs - sum(p.label is not None for p in part.pairs or ())
 
     def publish(self, sweep: Sweep) -> Iterator[Message]:
@@ -75,6 +76,6 @@ class Source:
                 continue
             item = part.to_item(sweep, position)
             yield [
-                Expected(sweep=sweep.id, part=item.id, verdicts=verdicts),
+                Expected(sweep=sweep.id, part=item.id, position=position, verdicts=verdicts),
                 *([] if done else [item]),
             ]

@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
+from butfor_services.decision_aggregator.calibrated import combine, hear
 from butfor_services.decision_aggregator.illusions import decide_headline, decide_scenario
 from butfor_services.decision_aggregator.rules import decide
 from butfor_shared.ids import digest
-from butfor_shared.messages import Abstract, Answer, EventPair, Item, Scenario, Verdict
-from butfor_shared.methods import QUESTIONS, Judge
+from butfor_shared.messages import Abstract, Answer, EventPair, Item, Rule, Scenario, Verdict
+from butfor_shared.methods import Judge, questions
 
 Answers = dict[tuple[str, str, str], Answer]
+UNCHANGED = Rule()
 
 
 def give_verdict(item: Item, judge: Judge, evidence: Answers) -> Verdict:
     answers = tuple(
         evidence[judge.variant, question, model]
-        for question in QUESTIONS[item.subject.kind][judge.method]
+        for question in questions(item, judge.method)
         for model in judge.models
     )
     if error := next((answer.error for answer in answers if answer.error), None):
@@ -23,7 +25,7 @@ def give_verdict(item: Item, judge: Judge, evidence: Answers) -> Verdict:
     elif decision := _decide(item, judge, answers):
         outcome = {"status": "decided", **decision}
     else:
-        outcome = {"status": "undecided", "reason": _why_unreadable(answers)}
+        outcome = {"status": "undecided", "reason": _why_undecided(item, answers)}
     return Verdict(
         id=digest(item.id, *judge),
         sweep=item.sweep.id,
@@ -67,6 +69,9 @@ def _describe_pair(pair: EventPair) -> dict[str, Any]:
         "b": pair.b.id,
         "a_text": pair.a_text,
         "b_text": pair.b_text,
+        "a_label": pair.a.label,
+        "b_label": pair.b.label,
+        "scores": pair.scores,
         "a_span": (pair.a.start, pair.a.end),
         "b_span": (pair.b.start, pair.b.end),
         "distance": pair.distance,
@@ -78,7 +83,14 @@ def _describe_pair(pair: EventPair) -> dict[str, Any]:
 def _decide_pair(
     item: Item, pair: EventPair, judge: Judge, answers: Sequence[Answer]
 ) -> dict[str, Any] | None:
-    decision = decide(judge.method, answers, item.sweep.samples, judge.trial)
+    samples = item.sweep.samples
+    if judge.method in {"encoder", "calibrated"}:
+        rule = item.sweep.calibration.rule if judge.method == "calibrated" else UNCHANGED
+        a_first, testimony = pair.in_text_order[0] is pair.a, hear(answers, samples, judge.trial)
+        scores = pair.scores
+        decision = combine(rule, scores, pair.distance, a_first, testimony) if scores else None
+    else:
+        decision = decide(judge.method, answers, samples, judge.trial)
     if decision is None:
         return None
     first, second = (event.id for event in pair.in_text_order)
@@ -87,7 +99,9 @@ def _decide_pair(
     return {**decision._asdict(), "cause": cause, "effect": effect}
 
 
-def _why_unreadable(answers: Sequence[Answer]) -> str:
+def _why_undecided(item: Item, answers: Sequence[Answer]) -> str:
+    if isinstance(item.subject, EventPair) and not answers:
+        return item.subject.note or "the encoder gave no scores"
     if any(answer.truncated for answer in answers):
         return "the reply was cut off before its answer; raise --max-tokens"
     return "no readable answer"

@@ -14,8 +14,9 @@ CREATE TABLE IF NOT EXISTS verdicts (
 );
 CREATE INDEX IF NOT EXISTS failures ON verdicts (sweep, attempt) WHERE status = 'failed';
 CREATE TABLE IF NOT EXISTS parts (
-    sweep TEXT, part TEXT, verdicts INTEGER, PRIMARY KEY (sweep, part)
-) WITHOUT ROWID;
+    sweep TEXT, position INTEGER, part TEXT, verdicts INTEGER, expected TEXT,
+    UNIQUE (sweep, position, part)
+);
 CREATE TABLE IF NOT EXISTS sweeps (sweep TEXT PRIMARY KEY, parts INTEGER);
 """
 FIRST_WINS = """
@@ -52,10 +53,8 @@ class Ledger:
                 (sweep, *place, message.status, message.attempt, message.model_dump_json()),
             )
         elif isinstance(message, Expected):
-            run(
-                "INSERT OR IGNORE INTO parts VALUES (?, ?, ?)",
-                (sweep, message.part, message.verdicts),
-            )
+            row = (message.position, message.part, message.verdicts, message.model_dump_json())
+            run("INSERT OR IGNORE INTO parts VALUES (?, ?, ?, ?, ?)", (sweep, *row))
         else:
             run("INSERT OR IGNORE INTO sweeps VALUES (?, ?)", (sweep, message.parts))
         self._database.commit_soon()
@@ -72,6 +71,11 @@ class Ledger:
             [sweep, attempt],
         ).fetchone()
         return Progress(total - outdated, failed - outdated, *rest)
+
+    def expected(self, sweep: str, position: int) -> Expected | None:
+        query = "SELECT expected FROM parts WHERE sweep = ? AND position = ?"
+        row = self._database.execute(query, [sweep, position]).fetchone()
+        return Expected.model_validate_json(row[0]) if row else None
 
     def last_attempt(self, sweep: str) -> int:
         """The last attempt in which anything failed, or -1."""

@@ -11,8 +11,8 @@ from butfor_services.metrics.figures import ALL, Comparison, Figure, PairRow, Wh
 from butfor_services.metrics.intervals import Array, Statistic, difference, estimate, sum_by
 from butfor_services.metrics.positions import judge_by_position
 from butfor_services.metrics.sheet import DECIDED, Items, Marks, Sheet, shared_items
+from butfor_shared.suites import STRUCTURE
 
-STRUCTURE = ("text-length", "event-count", "event-distance")
 SIGNED = (-100, 100)
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from butfor_services.metrics.intervals import Array, sum_by
-from butfor_services.metrics.sheet import DECIDED, FOLDS, Items, Marks
+from butfor_services.metrics.sheet import DECIDED, Items, Marks
+from butfor_shared.messages.calibrations import FOLDS
 
 DISTANCES, STARTS = 8, 3
 FEWEST = 100

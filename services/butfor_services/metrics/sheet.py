@@ -11,12 +11,12 @@ import numpy as np
 from butfor_services.metrics.figures import ALL, Row, Who
 from butfor_services.metrics.intervals import Array
 from butfor_shared.messages import Claim, Verdict
+from butfor_shared.messages.calibrations import fold_of
 
 DECIDED, UNDECIDED, FAILED = range(3)
 STATUSES = {"decided": DECIDED, "undecided": UNDECIDED, "failed": FAILED}
 MOST_CLUSTERS = 2048
 """Beyond this many, documents share clusters. That costs an interval nothing."""
-FOLDS = 5
 CLAIMS = get_args(Claim)
 
 
@@ -133,7 +133,7 @@ class Sheet:
         self._items.extend(
             (
                 self._clusters.get(document, crc32(document.encode()) % MOST_CLUSTERS),
-                crc32((verdict.group or document).encode()) % FOLDS,
+                fold_of(verdict.group or document),
                 self.subsets.setdefault(subsets_of(verdict)[0], len(self.subsets)),
                 nan if verdict.label is None else verdict.label,
                 verdict.distance or 0,

@@ -1,10 +1,12 @@
-"""Document -> the pairs to judge, and how many verdicts they will give."""
+"""Document -> its events, the pairs to judge with the encoder's scores, and how many verdicts."""
 
 from collections.abc import Iterator
 
-from butfor_services.pair_finder.pairs import list_pairs, to_items
+from butfor_services.pair_finder.pairs import Found, given_pairs, to_items
+from butfor_services.pair_finder.scoring import needs_encoder, read
 from butfor_shared import topics
 from butfor_shared.ids import digest
+from butfor_shared.local import run_locally
 from butfor_shared.messages import Document, Expected, Message, Sweep
 from butfor_shared.methods import judges
 from butfor_shared.runtime import Job, Route
@@ -18,17 +20,23 @@ class PairFinder:
         return [Job(topics.DOCUMENTS, self.find_pairs, at_once=4)]
 
     async def find_pairs(self, document: Document) -> Iterator[Message]:
-        return self._announce(document, document.sweep or self._default)
+        sweep = document.sweep or self._default
+        if needs_encoder(sweep.methods, has_events=document.events is not None):
+            return _announce(document, sweep, await run_locally(read, document, sweep))
+        return _announce(document, sweep, Found(given_pairs(document)))
 
-    def _announce(self, document: Document, sweep: Sweep) -> Iterator[Message]:
-        pairs = list_pairs(document)
-        part = digest(sweep.id, document.model_dump_json(exclude={"sweep", "done"}))
-        yield Expected(
-            sweep=sweep.id,
-            part=part,
-            document=document.id,
-            verdicts=len(pairs) * len(judges(sweep, "pair")),
-        )
-        done = set(document.done)
-        items = to_items(document, pairs, sweep, part)
-        yield from (item for item in items if item.position[1] not in done)
+
+def _announce(document: Document, sweep: Sweep, found: Found) -> Iterator[Message]:
+    part = digest(sweep.id, document.model_dump_json(exclude={"sweep", "done"}))
+    yield Expected(
+        sweep=sweep.id,
+        part=part,
+        position=document.position,
+        document=document.id,
+        verdicts=len(found.pairs) * len(judges(sweep, "pair")),
+        events=found.events,
+        note=found.note,
+    )
+    done = set(document.done)
+    items = to_items(document, found, sweep, part)
+    yield from (item for item in items if item.position[1] not in done)

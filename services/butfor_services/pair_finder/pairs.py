@@ -1,40 +1,71 @@
+"""A document's pairs, and the items that they become."""
+
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from typing import NamedTuple
 
 from butfor_shared.ids import digest
-from butfor_shared.messages import Document, EventPair, Item, Pair, Sweep
+from butfor_shared.messages import Document, Event, EventPair, Item, Pair, Scores, Sweep
+
+NEIGHBOURS = 200
+"""An event is paired with this many of those after it, so pairs grow in step with the text."""
 
 
-def list_pairs(document: Document) -> Sequence[Pair]:
-    if document.pairs is not None:
-        return document.pairs
+class Candidate(NamedTuple):
+    a: Event
+    b: Event
+    given: Pair | None = None
+    scores: Scores | None = None
+
+
+class Found(NamedTuple):
+    pairs: Sequence[Candidate]
+    events: tuple[Event, ...] = ()
+    """Those that were detected."""
+    note: str | None = None
+
+
+def given_pairs(document: Document) -> list[Candidate]:
     events = sorted(document.events or (), key=lambda event: (event.start, event.end))
-    return [Pair(a=a.id, b=b.id) for a, b in combinations(events, 2)]
+    if document.pairs is None:
+        return [
+            Candidate(a, b) for i, a in enumerate(events, 1) for b in events[i : i + NEIGHBOURS]
+        ]
+    by_id = {event.id: event for event in events}
+    return [Candidate(by_id[pair.a], by_id[pair.b], pair) for pair in document.pairs]
 
 
-def to_items(document: Document, pairs: Sequence[Pair], sweep: Sweep, part: str) -> Iterator[Item]:
+def to_items(document: Document, found: Found, sweep: Sweep, part: str) -> Iterator[Item]:
     text, content = document.text, digest(document.task, document.id, document.text)
-    events = {event.id: event for event in document.events or ()}
-    for place, pair in enumerate(pairs):
-        a, b = events[pair.a], events[pair.b]
+    if sweep.calibration.held_out:
+        rule = {"rule": sweep.calibration.rule_for(document.group), "held_out": ()}
+        sweep = sweep.model_copy(update={"calibration": sweep.calibration.model_copy(update=rule)})
+    always_asks = not {"encoder", "calibrated"}.issuperset(sweep.methods)
+    for place, (a, b, given, scores) in enumerate(found.pairs):
         yield Item(
-            id=digest(part, pair.a, pair.b),
+            id=digest(part, a.id, b.id),
             case=digest(content, a.start, a.end, b.start, b.end),
             sweep=sweep,
             task=document.task,
-            text=text,
+            text=text if always_asks or (scores and scores.ask) else "",
             subject=EventPair(
                 document=document.id,
                 a=a,
                 b=b,
                 a_text=text[a.start : a.end],
                 b_text=text[b.start : b.end],
-                distance=len(text[min(a.start, b.start) : max(a.start, b.start)].split()),
-                label=pair.label,
-                label_cause=pair.cause,
+                distance=distance(text, a, b),
+                label=given and given.label,
+                label_cause=given and given.cause,
+                scores=scores,
+                note=found.note,
             ),
             position=(document.position, place),
-            slices=pair.slices,
+            slices=given.slices if given else {},
             group=document.group,
             meta=document.meta,
         )
+
+
+def distance(text: str, a: Event, b: Event) -> int:
+    """In words, counted by the spaces between the events' starts."""
+    return text.count(" ", *sorted((a.start, b.start)))

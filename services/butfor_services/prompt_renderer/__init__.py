@@ -17,7 +17,7 @@ from butfor_shared.messages import (
     Variant,
     Wording,
 )
-from butfor_shared.methods import QUESTIONS
+from butfor_shared.methods import questions
 from butfor_shared.runtime import Route, Step
 
 
@@ -38,7 +38,7 @@ def render(item: Item) -> list[Message]:
 def write_prompts(item: Item) -> Iterator[Prompt]:
     """A question that several methods rest on is asked once."""
     sweep, kind = item.sweep, item.subject.kind
-    names = dict.fromkeys(n for method in sweep.methods for n in QUESTIONS[kind].get(method, ()))
+    names = dict.fromkeys(n for method in sweep.methods for n in questions(item, method))
     for variant in sweep.variants:
         for name in names:
             question = HOW_TO_ASK[kind][name]

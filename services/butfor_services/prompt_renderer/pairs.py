@@ -4,33 +4,33 @@ from functools import lru_cache
 
 from butfor_services.prompt_renderer.questions import Question
 from butfor_services.prompt_renderer.templating import fill
-from butfor_shared.messages import Event, EventPair, Item, Variant, Wording
+from butfor_shared.excerpts import Span, excerpt
+from butfor_shared.messages import EventPair, Item, Variant, Wording
 
 WORDS_AROUND = (3, 6, 12, 24)
-Span = tuple[int, int]
 
 
 def word_pair(item: Item, pair: EventPair, question: Question, variant: Variant) -> Wording:
     """By default the passage is left as it is, so that all of its pairs share one prefix."""
     text, exact = item.text, item.sweep.exact
-    events = first, second = pair.in_text_order
-    words = [" ".join(text[event.start : event.end].split()) for event in events]
+    events = pair.in_text_order
+    spans = tuple((event.start, event.end) for event in events)
+    words = [" ".join((event.label or text[event.start : event.end]).split()) for event in events]
     names = [f"<{word}>" if exact else f'"{word}"' for word in words]
     if words[0].lower() == words[1].lower():
         names = [f"the first {names[0]}", f"the second {names[1]}"]
+    passage, focus = excerpt(text, spans) if question.brief else (text, spans)
     if exact:
-        passage, focus = mark(text, first, second)
-        where = ""
-    else:
-        passage, focus = text, ((first.start, first.end), (second.start, second.end))
-        where = "".join(f"- {quote(text, *span)}\n" for span in focus)
+        passage, focus = mark(passage, *focus)
+    is_plain = exact or (question.brief and all(passage.count(word) == 1 for word in words))
+    where = "" if is_plain else "".join(f"- {quote(passage, *span)}\n" for span in focus)
     a, b = reversed(names) if question.reverse else names
     return fill(question.template, variant, passage, focus, a=a, b=b, where=where, label=pair.label)
 
 
-def mark(text: str, first: Event, second: Event) -> tuple[str, tuple[Span, Span]]:
+def mark(text: str, first: Span, second: Span) -> tuple[str, tuple[Span, Span]]:
     """The paper's <event> marks, and where they now stand. The two events may overlap."""
-    marks = [(first.start, "<"), (first.end, ">"), (second.start, "<"), (second.end, ">")]
+    marks = list(zip((*first, *second), "<><>", strict=True))
     order = sorted(range(4), key=lambda index: (marks[index][0], marks[index][1] == "<"))
     for place, sign in (marks[index] for index in reversed(order)):
         text = text[:place] + sign + text[place:]

@@ -12,6 +12,8 @@ class Question(NamedTuple):
     sampled: bool = False
     reasoned: bool = False
     reverse: bool = False
+    brief: bool = False
+    """Shows only the two events' sentences."""
 
 
 def _scored(kind: str) -> dict[str, Question]:
@@ -26,16 +28,20 @@ def _scored(kind: str) -> dict[str, Question]:
 
 FACTUAL = Question("factual", sampled=True)
 COUNTERFACTUAL = Question("counterfactual", "counterfactual", sampled=True)
+TWO_WAY = {
+    "factual": FACTUAL,
+    "counterfactual": COUNTERFACTUAL,
+    "factual-reverse": FACTUAL._replace(reverse=True),
+    "counterfactual-reverse": COUNTERFACTUAL._replace(reverse=True),
+}
 HOW_TO_ASK = {
     "pair": {
         "direct": Question("direct"),
         "cot": Question("cot", reasoned=True),
         "adversarial": Question("adversarial"),
         "vote": Question("direct", sampled=True),
-        "factual": FACTUAL,
-        "counterfactual": COUNTERFACTUAL,
-        "factual-reverse": FACTUAL._replace(reverse=True),
-        "counterfactual-reverse": COUNTERFACTUAL._replace(reverse=True),
+        **TWO_WAY,
+        **{f"brief-{name}": each._replace(brief=True) for name, each in TWO_WAY.items()},
     },
     "contingency": _scored("contingency"),
     "superstition": _scored("superstition"),

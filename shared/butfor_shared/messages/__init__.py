@@ -1,6 +1,7 @@
 """Everything that travels between services."""
 
 from butfor_shared.messages.base import SCHEMA_VERSION, Frozen, Message
+from butfor_shared.messages.calibrations import Calibration, Rule, Scores
 from butfor_shared.messages.control import GatewayState, SweepState
 from butfor_shared.messages.documents import Document, Event, Pair, Text
 from butfor_shared.messages.items import Abstract, EventPair, Item, Opened, Scenario
@@ -29,6 +30,7 @@ __all__ = [
     "Answer",
     "Arm",
     "Ask",
+    "Calibration",
     "Call",
     "Claim",
     "Document",
@@ -47,8 +49,10 @@ __all__ = [
     "Prompt",
     "Reply",
     "Request",
+    "Rule",
     "Sample",
     "Scenario",
+    "Scores",
     "Submitted",
     "Sweep",
     "SweepState",

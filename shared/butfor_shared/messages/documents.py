@@ -18,6 +18,7 @@ class Event(Frozen):
     start: int
     end: int
     label: str | None = Field(default=None, description="Words that name it to a reader.")
+    mentions: tuple[tuple[int, int], ...] = Field(default=(), description="Its phrases' offsets.")
 
 
 class Pair(Frozen):

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from butfor_shared import topics
 from butfor_shared.messages.base import Frozen, Message
+from butfor_shared.messages.calibrations import Scores
 from butfor_shared.messages.documents import Event
 from butfor_shared.messages.sweeps import Sweep
 
@@ -18,6 +19,8 @@ class EventPair(Frozen):
     distance: int = Field(description="Words from the start of one event to that of the other.")
     label: bool | None = None
     label_cause: str | None = None
+    scores: Scores | None = None
+    note: str | None = Field(default=None, description="Why the encoder gave no scores.")
 
     @property
     def in_text_order(self) -> tuple[Event, Event]:

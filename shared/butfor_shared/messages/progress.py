@@ -6,6 +6,7 @@ from pydantic import Field
 
 from butfor_shared import topics
 from butfor_shared.messages.base import Message
+from butfor_shared.messages.documents import Event
 
 
 class Progress(Message):
@@ -33,4 +34,7 @@ class Expected(Progress):
     kind: Literal["expected"] = "expected"
     part: str
     document: str | None = Field(default=None, description="The id that its sender gave it.")
+    position: int = 0
     verdicts: int
+    events: tuple[Event, ...] = Field(default=(), description="Those that were detected.")
+    note: str | None = Field(default=None, description="Why it could not be read, if so.")

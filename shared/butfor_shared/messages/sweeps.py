@@ -1,10 +1,21 @@
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from butfor_shared.messages.base import Frozen
+from butfor_shared.messages.calibrations import Calibration
 
-Method = Literal["direct", "cot", "adversarial", "vote", "potential-outcomes", "two-way", "yes-no"]
+Method = Literal[
+    "direct",
+    "cot",
+    "adversarial",
+    "vote",
+    "potential-outcomes",
+    "two-way",
+    "yes-no",
+    "encoder",
+    "calibrated",
+]
 
 TEMPERATURE = 0.7
 """The temperature at which Zhao et al. sample."""
@@ -23,10 +34,18 @@ class Sweep(Frozen):
     id: str
     attempt: int = Field(default=0, description="Goes up when failed items are sent again.")
     methods: tuple[Method, ...] = Field(min_length=1)
-    models: tuple[str, ...] = Field(min_length=1)
+    models: tuple[str, ...]
     samples: int = Field(default=5, ge=1, le=1000)
     trials: int = Field(default=1, ge=1, le=100)
     exact: bool = False
     seed: int = 0
     max_tokens: int | None = None
     variants: tuple[Variant, ...] = (Variant(),)
+    calibration: Calibration = Calibration()
+    budget: float = Field(default=80, ge=0, description="Pairs to ask about, per 1,000 words.")
+
+    @model_validator(mode="after")
+    def _require_models(self) -> Self:
+        if not self.models and set(self.methods) != {"encoder"}:
+            raise ValueError("only the encoder method needs no models")
+        return self

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from butfor_shared import topics
 from butfor_shared.messages.base import Message
+from butfor_shared.messages.calibrations import Scores
 from butfor_shared.messages.questions import Answer
 from butfor_shared.messages.sweeps import Method
 
@@ -34,6 +35,8 @@ class Verdict(Message):
     b: str | None = None
     a_text: str | None = None
     b_text: str | None = None
+    a_label: str | None = None
+    b_label: str | None = None
     a_span: tuple[int, int] | None = None
     b_span: tuple[int, int] | None = None
     distance: int | None = None
@@ -55,6 +58,7 @@ class Verdict(Message):
     position: tuple[int, int] = (0, 0)
     group: str | None = None
     meta: Any = None
+    scores: Scores | None = None
     answers: tuple[Answer, ...] = ()
 
     @property

@@ -74,7 +74,7 @@ def test_a_control_token_in_the_text_stays_text(engine):
 def test_a_decoder_reads_a_shared_passage_once():
     from butfor_services.model_gateway.adapters.hf.loading import load
 
-    engine, read = load(DECODER), []
+    engine, read = load.__wrapped__(DECODER), []
     engine.model.get_input_embeddings().register_forward_hook(
         lambda m, i, o: read.append(o.shape[1])
     )

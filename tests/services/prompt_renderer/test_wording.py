@@ -86,7 +86,7 @@ def test_a_bad_template_is_refused(provider, tmp_path, name, template, problem):
 def test_marks_surround_the_events_even_if_they_overlap(spans):
     text = "abcdefghijkl"
     events = [Event(id="e", start=a, end=b) for a, b in sorted(map(sorted, spans[:2]))]
-    marked, focus = mark(text, *events)
+    marked, focus = mark(text, *((event.start, event.end) for event in events))
     for event, (start, end) in zip(events, focus, strict=True):
         assert marked[start] + marked[end - 1] == "<>"
         assert marked[start:end].replace("<", "").replace(">", "") == text[event.start : event.end]

@@ -47,7 +47,7 @@ class Adapter(ABC):
     concurrency = 32
     most_samples = 1
     gives_probabilities = False
-    least_mass = 0.8
+    least_mass = 0.5
     """How much of the first token's probability yes and no must hold to replace sampling."""
     caches_from: int | None = None
     """The length, in characters, from which a passage may be cached."""

@@ -38,7 +38,7 @@ TOPICS = {
     ),
     topics.VERDICTS: Topic((m.Verdict,), (AGGREGATOR,), None, ("metrics", COMMAND)),
     topics.PROGRESS: Topic(
-        (m.Submitted, m.Expected), (COMMAND, "pair-finder"), None, ("metrics", COMMAND), False
+        (m.Submitted, m.Expected), (COMMAND, "pair-finder"), None, ("metrics", COMMAND)
     ),
     topics.CONTROL: Topic(
         (m.SweepState, m.GatewayState), (COMMAND, GATEWAY), None, (GATEWAY, COMMAND), False

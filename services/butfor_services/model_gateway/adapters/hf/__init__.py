@@ -1,14 +1,13 @@
 """Models from the Hugging Face hub or a folder, run in this process but off the event loop."""
 
 import asyncio
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from butfor_services.model_gateway.adapters import Adapter, Order, Output, Target
 from butfor_services.model_gateway.failures import Failure, Stop
 from butfor_shared.errors import BadInput
-from butfor_shared.local import NEEDS_LOCAL, run_locally
+from butfor_shared.local import require_local, run_locally
 from butfor_shared.messages import Form
 
 if TYPE_CHECKING:
@@ -37,8 +36,7 @@ class HuggingFace(Adapter):
         self._worker: asyncio.Task[None] | None = None
 
     def check(self) -> None:
-        if not (find_spec("torch") and find_spec("transformers")):
-            raise BadInput(NEEDS_LOCAL)
+        require_local("a model in this process")
         if Path(self._source, "config.json").is_file():
             return
         from huggingface_hub import hf_hub_download, try_to_load_from_cache

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 import torch
 import transformers
 
@@ -6,6 +8,7 @@ from butfor_services.model_gateway.adapters.hf.engine import Engine
 from butfor_services.model_gateway.adapters.hf.seq2seq import Seq2Seq
 
 
+@lru_cache(maxsize=2)
 def load(source: str, context: int | None = None) -> Engine:
     """Puts the model on a GPU if there is one. Code that comes with a model is never run."""
     transformers.logging.set_verbosity_error()

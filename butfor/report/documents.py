@@ -1,0 +1,155 @@
+"""The sections on an analyst's own documents: root causes, graphs and evidence."""
+
+from base64 import b64encode
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from butfor.documents import Analysis
+from butfor.report.drawing import Drawing, draw
+from butfor.report.examples import PageData
+from butfor.report.findings import Finding
+from butfor.report.parts import Cell, Section, Table
+from butfor_services.decision_aggregator.graphs import Graph, Link
+from butfor_services.decision_aggregator.graphs.themes import Cause, group_causes
+from butfor_services.model_gateway.store import AnswerStore
+from butfor_shared.excerpts import excerpt
+from butfor_shared.messages import Wording
+
+MOST_SHOWN, MOST_CHARACTERS, MOST_LINKS = 100, 1_500_000, 150
+MOST_GROUPED, MOST_THEMES, ROOTS_SHOWN = 5000, 100, 5
+
+
+class Piece(NamedTuple):
+    text: str
+    event: str = ""
+    is_root: bool = False
+
+
+@dataclass
+class Panel:
+    """One document: its text beside its graph."""
+
+    name: str
+    note: str | None
+    roots: list[tuple[str, str, str]] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
+    drawing: Drawing | None = None
+    links: Table | None = None
+    mermaid: str = ""
+    kind = "panel"
+
+
+class DocumentSections:
+    """Takes every document of a run, and keeps a bounded part of them for the page."""
+
+    def __init__(self, page: PageData | None, store: AnswerStore) -> None:
+        """Without a page for them, no passages or replies are kept."""
+        self._page, self._store = page, store
+        self._panels: list[Panel] = []
+        self._causes: list[Cause] = []
+        self._count = self._characters = 0
+
+    def add(self, analysis: Analysis) -> None:
+        graph = analysis.graph
+        self._count += 1
+        if graph.root_causes and len(self._causes) < MOST_GROUPED:
+            root = graph.root_causes[0]
+            self._causes.append(Cause(graph.id, graph.labels[root], self._evidence(analysis, root)))
+        if len(self._panels) < MOST_SHOWN and self._characters < MOST_CHARACTERS:
+            self._characters += len(analysis.text)
+            self._panels.append(self._panel(analysis))
+
+    def findings(self) -> list[Finding]:
+        if self._count > 5:
+            common = [g for g in group_causes(self._causes)[:3] if len(g) > 1]
+            claim = "{} of {} reports have a root cause like “{}”."
+            return [Finding(claim.format(len(g), self._count, g[0].label), "") for g in common]
+        return [
+            Finding(f"{p.name}: the likeliest root cause is “{p.roots[0][0]}”.", p.note or "")
+            if p.roots
+            else Finding(f"{p.name}: {p.note}", "")
+            for p in self._panels
+        ]
+
+    def sections(self) -> list[Section]:
+        title = (
+            "Reports"
+            if len(self._panels) == self._count
+            else f"The first {len(self._panels)} reports"
+        )
+        return [Section("Root causes across reports", self._themes()), Section(title, self._panels)]
+
+    def _themes(self) -> list[Table]:
+        if self._count < 2 or not self._causes:
+            return []
+        note = "Each report's top root cause, grouped by wording."
+        if len(self._causes) == MOST_GROUPED:
+            note += f" Only the first {MOST_GROUPED:,} reports are counted."
+        table = Table("Root causes", note, ["Root cause", "Reports", "Which"])
+        for number, group in enumerate(group_causes(self._causes)[:MOST_THEMES]):
+            key, names = f"theme-{number}", ", ".join(cause.document for cause in group[:20])
+            if self._page:
+                self._page.alias(key, [cause.evidence for cause in group])
+            count = Cell(str(len(group)), len(group))
+            table.rows.append([Cell(group[0].label, examples=key), count, Cell(names)])
+        return [table]
+
+    def _panel(self, analysis: Analysis) -> Panel:
+        graph, panel = analysis.graph, Panel(analysis.graph.id, analysis.graph.note)
+        roots = graph.root_causes[:ROOTS_SHOWN]
+        panel.roots = [(graph.labels[r], self._evidence(analysis, r), r) for r in roots]
+        panel.pieces = _pieces(analysis.text, graph, roots) if self._page else []
+        if not graph.links:
+            return panel
+        panel.drawing = draw(graph, roots[:3])
+        strongest = sorted(graph.links, key=lambda link: -link.strength)[:MOST_LINKS]
+        for link in [*(arrow.link for arrow in panel.drawing.arrows), *strongest]:
+            self._show(analysis, link)
+        rows = [
+            [
+                Cell(graph.labels[link.cause]),
+                Cell(graph.labels[link.effect]),
+                Cell(
+                    f"{link.strength:.2f}" if link.probability else "yes",
+                    link.strength,
+                    "",
+                    link.verdict,
+                ),
+            ]
+            for link in strongest
+        ]
+        panel.links = Table(f"Links in {graph.id}", "", ["Cause", "Effect", "Probability"], rows)
+        panel.mermaid = "data:text/plain;base64," + b64encode(graph.to_mermaid().encode()).decode()
+        return panel
+
+    def _evidence(self, analysis: Analysis, root: str) -> str:
+        """The key of the root cause's strongest links."""
+        links = analysis.graph.effects[root][:3]
+        key = f"root-{links[0].verdict}"
+        for link in links:
+            self._show(analysis, link)
+        if self._page:
+            self._page.alias(key, [link.verdict for link in links])
+        return key
+
+    def _show(self, analysis: Analysis, link: Link) -> None:
+        if self._page and link.verdict not in self._page.cells and self._page.has_room:
+            passage, focus = excerpt(analysis.text, [link.cause_span, link.effect_span])
+            sentences = Wording(passage=passage, question="", focus=focus)
+            self._page.add(analysis.verdicts[link.verdict], self._store, [link.verdict], sentences)
+
+
+def _pieces(text: str, graph: Graph, roots: list[str]) -> list[Piece]:
+    linked = {end for link in graph.links for end in (link.cause, link.effect)}
+    spans = sorted(
+        (span, event.id)
+        for event in graph.events
+        if event.id in linked
+        for span in event.mentions or [(event.start, event.end)]
+    )
+    pieces, done = [], 0
+    for (start, end), event in spans:
+        if start >= done:
+            pieces += [Piece(text[done:start]), Piece(text[start:end], event, event in roots[:3])]
+            done = end
+    return [*pieces, Piece(text[done:])]

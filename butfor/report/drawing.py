@@ -1,0 +1,92 @@
+"""Lays out the part of a graph that a reader can take in: the root causes and what follows."""
+
+import textwrap
+from collections import defaultdict
+from statistics import fmean
+from typing import NamedTuple
+
+from butfor_services.decision_aggregator.graphs import Graph, Link
+
+MOST_EVENTS, PER_ROW = 14, 4
+WIDTH, BOX_WIDTH, BOX_HEIGHT, ROW_HEIGHT = 600, 136, 48, 88
+
+
+class Box(NamedTuple):
+    event: str
+    label: str
+    lines: list[str]
+    x: float
+    y: float
+    rank: int | None
+
+
+class Arrow(NamedTuple):
+    link: Link
+    start: Box
+    end: Box
+
+
+class Drawing(NamedTuple):
+    boxes: list[Box]
+    arrows: list[Arrow]
+    height: int
+    left_out: int
+
+
+def draw(graph: Graph, roots: list[str]) -> Drawing:
+    links, rows = _grow(graph, roots)
+    boxes: dict[str, Box] = {}
+    for depth, row in enumerate(rows):
+        above = {
+            e: [boxes[k.cause].x for k in links if k.effect == e and k.cause in boxes] for e in row
+        }
+        for place, event in enumerate(sorted(row, key=lambda e: fmean(above[e] or [0]))):
+            label = graph.labels[event]
+            boxes[event] = Box(
+                event,
+                label,
+                textwrap.wrap(label, 22, max_lines=3, placeholder="…"),
+                x=round(WIDTH * (place + 0.5) / len(row)),
+                y=ROW_HEIGHT * depth + 8,
+                rank=roots.index(event) + 1 if event in roots else None,
+            )
+    arrows = [Arrow(link, boxes[link.cause], boxes[link.effect]) for link in links]
+    linked = {end for link in graph.links for end in (link.cause, link.effect)}
+    return Drawing(
+        list(boxes.values()), arrows, ROW_HEIGHT * len(rows) - 24, len(linked) - len(boxes)
+    )
+
+
+def _grow(graph: Graph, roots: list[str]) -> tuple[list[Link], list[list[str]]]:
+    """The main chain, each root's strongest link, then the strongest links that lead on.
+
+    Every link joins one row to the next, so no arrow runs behind a box.
+    """
+    depths, links = {roots[0]: 0}, []
+    rows: dict[int, list[str]] = defaultdict(list, {0: [roots[0]]})
+
+    def place(event: str, depth: int) -> bool:
+        if event not in depths and len(depths) < MOST_EVENTS and len(rows[depth]) < PER_ROW:
+            depths[event] = depth
+            rows[depth].append(event)
+        return depths.get(event) == depth
+
+    def follow(link: Link) -> bool:
+        fits = (
+            link not in links
+            and link.cause in depths
+            and place(link.effect, depths[link.cause] + 1)
+        )
+        links.extend([link] * fits)
+        return fits
+
+    for link in graph.main_chain():
+        follow(link)
+    for root in roots[1:]:
+        joins = [depths[link.effect] - 1 for link in graph.effects[root] if depths.get(link.effect)]
+        place(root, joins[0] if joins else 0)
+        any(map(follow, graph.effects[root]))
+    strongest = sorted(graph.links, key=lambda link: -link.strength)
+    while any(map(follow, strongest)):
+        pass
+    return links, [rows[depth] for depth in sorted(rows) if rows[depth]]

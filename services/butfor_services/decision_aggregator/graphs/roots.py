@@ -1,0 +1,53 @@
+"""Ranks root causes: events that lead to much, that little leads to, and that the text blames."""
+
+import re
+from collections import defaultdict
+from math import log1p
+
+from butfor_services.decision_aggregator.graphs.model import Graph
+from butfor_shared.excerpts import sentence_around
+from butfor_shared.messages import Event
+
+MOST = 10
+BLAME = re.compile(
+    r"\b(?:root|underlying|primary|probable|original|main|real|actual|basic)"
+    r"[ -](?:cause|reason|problem|issue|fault)"
+    r"|\bcaused by\b|\btraced (?:\w+ ){0,3}to\b|\bstemm\w+ from\b|\btriggered by\b|\bthe cause\b"
+    r"|\bturned out\b|\bthe reason\b|\boriginat\w+ (?:in|from)\b|\bcame down to\b",
+    re.I,
+)
+HEADING = re.compile(r"^(?=[^\n.:]{3,60}:?$)[^\n]*", re.M)
+EXPLAINS = re.compile(r"cause|why|went wrong|analysis|finding|investigat", re.I)
+LOOKS_AHEAD = re.compile(
+    r"action|next steps|follow|remedia|recommend|prevent|went well|lesson|mitigat|resol|recover",
+    re.I,
+)
+
+
+def rank_root_causes(graph: Graph, text: str) -> list[str]:
+    if len(graph.effects) == 1:
+        return list(graph.effects)
+    explained: dict[str, float] = defaultdict(float)
+    for link in graph.links:
+        explained[link.effect] = max(explained[link.effect], link.strength)
+    events = {event.id: event for event in graph.events}
+    headings = list(HEADING.finditer(text))
+
+    def score(cause: str) -> float:
+        reached = graph.chains_from(cause).items()
+        influence = sum(p * (len(events[effect].mentions) or 1) for effect, (p, _) in reached)
+        emphasis = max(_emphasis(text, span, headings) for span in _spans(events[cause]))
+        return log1p(influence) * (1.25 - explained[cause]) * emphasis
+
+    return sorted(graph.effects, key=score, reverse=True)[:MOST]
+
+
+def _spans(event: Event) -> tuple[tuple[int, int], ...]:
+    return event.mentions or ((event.start, event.end),)
+
+
+def _emphasis(text: str, span: tuple[int, int], headings: list[re.Match[str]]) -> float:
+    start, end = sentence_around(text, span)
+    heading = next((h[0] for h in reversed(headings) if h.end() <= start), "")
+    section = 1.5 if EXPLAINS.search(heading) else 0.5 if LOOKS_AHEAD.search(heading) else 1.0
+    return section * (2.0 if BLAME.search(text, start, end) else 1.0)

@@ -1,0 +1,104 @@
+"""Runs the encoder over a document, and marks the pairs that are worth asking the models about."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from hashlib import sha256
+from math import ceil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from butfor_services.pair_finder.detection import detect
+from butfor_services.pair_finder.language import why_unreadable
+from butfor_services.pair_finder.pairs import Candidate, Found, distance, given_pairs
+from butfor_shared.errors import BadInput
+from butfor_shared.messages import Document, Method, Scores, Sweep
+from butfor_shared.suites import STRUCTURE, eventstoryline_topic
+
+if TYPE_CHECKING:
+    from butfor_services.pair_finder.encoder import Encoder
+
+SHORTEST = 200
+"""A shorter text gets the budget of one with this many words."""
+
+
+def needs_encoder(methods: Collection[Method], *, has_events: bool) -> bool:
+    return not has_events or "encoder" in methods or "calibrated" in methods
+
+
+def weights_digest() -> str:
+    files = sorted((Path(__file__).parent / "encoder/weights").glob("*.safetensors"))
+    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+@cache
+def load_encoder() -> "Encoder":
+    try:
+        import transformers
+
+        from butfor_services.pair_finder.encoder import Encoder
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        return Encoder()
+    except (ImportError, OSError) as error:
+        reason = " ".join(str(error).split())[:300]
+        raise BadInput(f"the encoder can't be loaded: {reason}") from None
+
+
+def read(document: Document, sweep: Sweep) -> Found:
+    """Blocks. EventStoryLine's documents get weights that were never fitted on their topic."""
+    if note := why_unreadable(document.text):
+        return Found(given_pairs(document), note=note)
+    words = max(SHORTEST, len(document.text.split()))
+    budget = ceil(sweep.budget * words / 1000)
+    topic = eventstoryline_topic(document.id, document.group)
+    if document.events is None:
+        found = detect(document.text, load_encoder().read(document.text, held_out=topic), words)
+        if not {"encoder", "calibrated"} & set(sweep.methods):
+            likeliest = sorted(found.pairs, key=_probability, reverse=True)[:budget]
+            found = found._replace(pairs=likeliest)
+    else:
+        found = Found(_score_given(document, topic))
+    if "calibrated" not in sweep.methods:
+        return found
+    return found._replace(pairs=_mark(found.pairs, document, sweep, budget))
+
+
+def _score_given(document: Document, topic: str | None) -> list[Candidate]:
+    events, pairs = document.events or (), given_pairs(document)
+    if not pairs:
+        return []
+    reading = load_encoder().read(document.text, [(e.start, e.end) for e in events], topic)
+    places = {event.id: place for place, event in enumerate(events)}
+    indices = [(places[pair.a.id], places[pair.b.id]) for pair in pairs]
+    scored = []
+    rows = zip(
+        pairs, reading.score(indices).tolist(), reading.pivots(indices).tolist(), strict=True
+    )
+    for pair, (forward, backward), pivot in rows:
+        balanced = pair.given is not None and any(name in STRUCTURE for name in pair.given.slices)
+        threshold = pivot if balanced else reading.threshold
+        scores = Scores(forward=forward, backward=backward, threshold=threshold, balanced=balanced)
+        scored.append(pair._replace(scores=scores))
+    return scored
+
+
+def _mark(
+    pairs: Sequence[Candidate], document: Document, sweep: Sweep, budget: int
+) -> list[Candidate]:
+    """The budget goes to the closest calls, among those that the models could turn."""
+    rule = sweep.calibration.rule_for(document.group)
+    close = []
+    for place, (a, b, _, scores) in enumerate(pairs):
+        assert scores is not None
+        lead = rule.before_asking(scores, distance(document.text, a, b)) - rule.cut(scores)
+        if lead + rule.reach[0] <= 0 < lead + rule.reach[1]:
+            close.append((abs(lead), place, scores))
+    marked = list(pairs)
+    for _, place, scores in sorted(close)[:budget]:
+        marked[place] = pairs[place]._replace(scores=scores.model_copy(update={"ask": True}))
+    return marked
+
+
+def _probability(pair: Candidate) -> float:
+    return pair.scores.forward + pair.scores.backward if pair.scores else 0.0

@@ -1,0 +1,81 @@
+"""The fitted rule of the `calibrated` method. The pair-finder and the aggregator both apply it."""
+
+from math import exp, log, log1p
+from zlib import crc32
+
+from pydantic import ConfigDict, Field
+
+from butfor_shared.messages.base import Frozen
+
+FOLDS = 5
+
+
+class Scores(Frozen):
+    """What the encoder makes of a pair."""
+
+    forward: float = Field(ge=0, le=1, description="The probability that a caused b.")
+    backward: float = Field(ge=0, le=1)
+    threshold: float = Field(description="The probability above which such a pair is causal.")
+    balanced: bool = Field(default=False, description="Whether it is from a half-causal suite.")
+    ask: bool = Field(default=False, description="Whether the models could change the verdict.")
+
+
+class Rule(Frozen):
+    """Works in log odds: the encoder's are corrected, and then the models' answers move them.
+
+    The defaults serve models for which nothing was fitted. They weigh only P1 - P2, and little,
+    so that a model that always says yes, or always no, leaves the encoder's verdict as it was.
+    """
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    intercept: float = 0.0
+    slope: float = 1.0
+    distance: float = 0.0
+    threshold: float | None = Field(default=None, gt=0, lt=1, description="Null: the encoder's.")
+    asked: float = 0.0
+    p_factual: float = 0.0
+    delta_p: float = 0.75
+    direction: float = 0.75
+    reach: tuple[float, float] = Field(default=(-0.75, 0.75), description="The most they move it.")
+
+    def before_asking(self, scores: Scores, distance: int) -> float:
+        odds = logit(scores.forward + scores.backward)
+        return self.intercept + self.slope * odds + self.distance * log1p(distance)
+
+    def cut(self, scores: Scores) -> float:
+        return logit(scores.threshold if scores.balanced else self.threshold or scores.threshold)
+
+    def move(self, p_factual: float, delta_p: float) -> float:
+        step = self.asked + self.p_factual * p_factual + self.delta_p * delta_p
+        return min(max(step, self.reach[0]), self.reach[1])
+
+
+class Calibration(Frozen):
+    """What `butfor calibrate` saves."""
+
+    format: int = Field(default=1, le=1)
+    models: tuple[str, ...] = ()
+    rule: Rule = Rule()
+    held_out: tuple[Rule, ...] = Field(default=(), description="Each fitted without one fold.")
+
+    def rule_for(self, group: str | None) -> Rule:
+        """A document with a group gets a rule that was never fitted on that group."""
+        return (
+            self.held_out[fold_of(group) % len(self.held_out)]
+            if group and self.held_out
+            else self.rule
+        )
+
+
+def fold_of(group: str) -> int:
+    return crc32(group.encode()) % FOLDS
+
+
+def logit(probability: float) -> float:
+    probability = min(max(probability, 1e-6), 1 - 1e-6)
+    return log(probability / (1 - probability))
+
+
+def sigmoid(log_odds: float) -> float:
+    return 1 / (1 + exp(min(-log_odds, 700)))
