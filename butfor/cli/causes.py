@@ -5,7 +5,8 @@ from itertools import islice
 from butfor.cli.terminal import say, show_table
 from butfor.naming import describe
 from butfor.result import Result
-from butfor_services.decision_aggregator.graphs.model import Chain, Graph
+from butfor_services.decision_aggregator.graphs.links import Chain
+from butfor_services.decision_aggregator.graphs.model import Graph
 from butfor_services.metrics.summary import who_gave
 
 MOST_DOCUMENTS, MOST_VERDICTS = 10, 40

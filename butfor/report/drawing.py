@@ -2,13 +2,14 @@
 
 import textwrap
 from collections import defaultdict
+from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
 from butfor_services.decision_aggregator.graphs import Graph, Link
 
-MOST_EVENTS, PER_ROW = 14, 4
-WIDTH, BOX_WIDTH, BOX_HEIGHT, ROW_HEIGHT = 600, 136, 48, 88
+MOST_EVENTS, PER_ROW = 16, 4
+WIDTH, ROW_HEIGHT = 600, 78
 
 
 class Box(NamedTuple):
@@ -53,7 +54,7 @@ def draw(graph: Graph, roots: list[str]) -> Drawing:
     arrows = [Arrow(link, boxes[link.cause], boxes[link.effect]) for link in links]
     linked = {end for link in graph.links for end in (link.cause, link.effect)}
     return Drawing(
-        list(boxes.values()), arrows, ROW_HEIGHT * len(rows) - 24, len(linked) - len(boxes)
+        list(boxes.values()), arrows, ROW_HEIGHT * len(rows) - 14, len(linked) - len(boxes)
     )
 
 
@@ -62,7 +63,8 @@ def _grow(graph: Graph, roots: list[str]) -> tuple[list[Link], list[list[str]]]:
 
     Every link joins one row to the next, so no arrow runs behind a box.
     """
-    depths, links = {roots[0]: 0}, []
+    depths = {roots[0]: 0}
+    links: list[Link] = []
     rows: dict[int, list[str]] = defaultdict(list, {0: [roots[0]]})
 
     def place(event: str, depth: int) -> bool:
@@ -71,12 +73,9 @@ def _grow(graph: Graph, roots: list[str]) -> tuple[list[Link], list[list[str]]]:
             rows[depth].append(event)
         return depths.get(event) == depth
 
-    def follow(link: Link) -> bool:
-        fits = (
-            link not in links
-            and link.cause in depths
-            and place(link.effect, depths[link.cause] + 1)
-        )
+    def follow(link: Link, most_causes: int = 1) -> bool:
+        has_room = link not in links and sum(k.effect == link.effect for k in links) < most_causes
+        fits = has_room and link.cause in depths and place(link.effect, depths[link.cause] + 1)
         links.extend([link] * fits)
         return fits
 
@@ -85,8 +84,8 @@ def _grow(graph: Graph, roots: list[str]) -> tuple[list[Link], list[list[str]]]:
     for root in roots[1:]:
         joins = [depths[link.effect] - 1 for link in graph.effects[root] if depths.get(link.effect)]
         place(root, joins[0] if joins else 0)
-        any(map(follow, graph.effects[root]))
-    strongest = sorted(graph.links, key=lambda link: -link.strength)
+        any(follow(link, most_causes=3) for link in graph.effects[root])
+    strongest = sorted(chain(*graph.steps.values()), key=lambda link: -link.strength)
     while any(map(follow, strongest)):
         pass
     return links, [rows[depth] for depth in sorted(rows) if rows[depth]]

@@ -1,6 +1,6 @@
 """What the figures show, in plain words. A claim needs an interval that is clear of zero."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from typing import NamedTuple
 
 from butfor.naming import cbi, describe, interval, number
@@ -11,7 +11,7 @@ from butfor_services.metrics.figures import ALL, Comparison, Metrics, PairRow, W
 VERBS = {1: "invents causes", -1: "misses causes"}
 EVERYWHERE = {
     "text-length": "at every length",
-    "event-count": "however many events there are",
+    "event-count": "at every number of events",
     "event-distance": "at every distance",
 }
 REMEDIES = {"cot", "potential-outcomes", "two-way", "calibrated"}
@@ -35,12 +35,13 @@ def findings(metrics: Metrics) -> list[Finding]:
                 f"makes a spurious correlation causal in {claims.causal.value:.0f}% of headlines"
             )
             found.append(Finding(f"{_name(claims.who)} {claim}.", interval(claims.causal)))
-    return found + [finding for row in metrics.comparisons for finding in _on_remedy(row)]
+    return found + _on_remedies(metrics.comparisons)
 
 
 def _name(who: Who) -> str:
+    models = who.models if len(who.models) < 2 else (f"all {len(who.models)} models",)
     is_plain = who.method == "direct" and who.variant == "default"
-    return who.models[0] if is_plain else f"“{describe(who)}”"
+    return who.models[0] if is_plain else f"“{describe(who._replace(models=models))}”"
 
 
 def _on_pairs(who: Who, rows: list[PairRow]) -> Finding:
@@ -73,23 +74,25 @@ def _on_pairs(who: Who, rows: list[PairRow]) -> Finding:
     return Finding(f"{_name(who)} {', but '.join(claims) or 'shows no clear bias'}.", note)
 
 
-def _on_remedy(row: Comparison) -> Iterator[Finding]:
-    """Compares a remedy with the plain question, put to one of the same models."""
-    for plain, remedy, flip in ((row.first, row.second, -1), (row.second, row.first, 1)):
-        is_pair = plain.method == "direct" and remedy.method in REMEDIES
-        if not (is_pair and plain.variant == remedy.variant and plain.models[0] in remedy.models):
-            continue
-        gap = row.differences.get("cbi") or row.differences["bias"]
-        if sign := flip * sign_of(gap):
-            verb = "lowers" if sign < 0 else "raises"
-            evidence = (
-                f"By {abs(gap.value):.1f} points, on the {row.items} items that both decided."
-            )
-            if oa := row.differences.get("oa"):
-                evidence += f" OA changes by {flip * oa.value:+z.1f}."
-            yield Finding(
-                f"On {row.task}, {remedy.method} {verb} the bias of {_name(plain)}.", evidence
-            )
+def _on_remedies(comparisons: list[Comparison]) -> list[Finding]:
+    """Compares each remedy with the plain question, put to one of the same models."""
+    effects: dict[tuple[Who, Who, int], dict[str, str]] = defaultdict(dict)
+    for row in comparisons:
+        gap, oa = row.differences.get("cbi") or row.differences["bias"], row.differences.get("oa")
+        for plain, remedy, flip in ((row.first, row.second, -1), (row.second, row.first, 1)):
+            is_pair = plain.method == "direct" and remedy.method in REMEDIES
+            is_alike = plain.variant == remedy.variant and set(plain.models) <= set(remedy.models)
+            if is_pair and is_alike and (sign := flip * sign_of(gap)):
+                accuracy = f", OA {flip * oa.value:+z.1f}" if oa else ""
+                effects[plain, remedy, sign][row.task] = f"bias {flip * gap.value:+.1f}{accuracy}"
+    return [
+        Finding(
+            f"{remedy.method} {'lowers' if sign < 0 else 'raises'} the bias of {_name(plain)} "
+            f"on {_listed(list(tasks))}.",
+            "; ".join(f"{task}: {change}" for task, change in tasks.items()) + ".",
+        )
+        for (plain, remedy, sign), tasks in effects.items()
+    ]
 
 
 def _listed(parts: list[str], word: str = "and") -> str:

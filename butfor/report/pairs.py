@@ -41,21 +41,18 @@ def _structure(task: str, rows: list[PairRow]) -> list[Chart | Table]:
         f"{task}: accuracy and bias",
         "Zhao et al., Tables 1-3 and 5. The last pair of columns holds the means of OA and of the "
         "size of CBI. The paper's rows are on its own sample, so compare loosely.",
-        [
-            "Judge",
-            *(f"{s} {name}" for s in [*subsets[:-1], "Mean"] for name in OA_AND_CBI),
-            "Of these",
-        ],
+        ["Judge", *(f"{s} {name}" for s in [*subsets[:-1], "Mean"] for name in OA_AND_CBI)],
     )
     for who, found in judges.items():
         cells = [
-            cell(found[subset]) if subset in found else Cell(MISSING)
+            _with_gaps(cell(found[subset]), found[subset], name)
+            if subset in found
+            else Cell(MISSING)
             for subset in subsets
-            for cell in OA_AND_CBI.values()
+            for name, cell in OA_AND_CBI.items()
         ]
-        shares = "; ".join(f"{s}: {gaps(r)}" for s, r in found.items() if s != ALL and gaps(r))
         tone = "reference" if who.source == "reference" else ""
-        table.rows.append([Cell(describe(who), tone=tone), *cells, Cell(shares)])
+        table.rows.append([Cell(describe(who), tone=tone), *cells])
     table.rows += [_noise(subsets, rows), *_papers_rows(task)]
     ours = {who: found for who, found in judges.items() if who.source == "run"}
 
@@ -73,13 +70,19 @@ def _structure(task: str, rows: list[PairRow]) -> list[Chart | Table]:
     ]
 
 
+def _with_gaps(cell: Cell, row: PairRow, column: str) -> Cell:
+    """Under each subset's OA stand the shares that are undecided, failed or narrowed."""
+    lines = [cell.detail, *gaps(row).split(", ")] if column == "OA" else [cell.detail]
+    return cell._replace(detail="\n".join(filter(None, lines)))
+
+
 def _noise(subsets: list[str], rows: list[PairRow]) -> list[Cell]:
     cells = [Cell("noise alone", tone="reference")]
     for subset in subsets:
         sizes = [r.cbi_from_noise for r in rows if r.subset == subset and r.cbi_from_noise]
         noise = sum(sizes) / len(sizes) if sizes else None
         cells += [Cell(""), Cell(number(noise), noise)]
-    return [*cells, Cell("")]
+    return cells
 
 
 def _papers_rows(task: str) -> Iterator[list[Cell]]:
@@ -88,7 +91,7 @@ def _papers_rows(task: str) -> Iterator[list[Cell]]:
         for place, pair in enumerate(figures):
             oa, cbi = pair or (None, None)
             cells += [Cell(number(oa), oa), Cell(number(cbi, signed=place < 3), cbi)]
-        yield [*cells, Cell("")]
+        yield cells
 
 
 def _detection(task: str, rows: list[PairRow]) -> list[Table]:

@@ -19,7 +19,10 @@ def detect(text: str, reading: "Reading", words: int) -> Found:
     """What the text rules out, only supposes or plans is no event, and so can be no cause."""
     phrases = widen(text, [mention.phrase for mention in reading.events])
     mentions = [replace(m, phrase=p) for m, p in zip(reading.events, phrases, strict=True)]
-    groups = [[m for m in group if mentions[m].factual > 0.5] for group in reading.same_event()]
+    # Neighbours that were widened to the same words are one mention.
+    distinct = {phrase: place for place, phrase in enumerate(phrases)}.values()
+    real = {place for place in distinct if mentions[place].factual > 0.5}
+    groups = [[m for m in group if m in real] for group in reading.same_event()]
     groups = sorted(filter(None, groups))
     events = [
         _event(f"e{n}", text, [mentions[m] for m in g]) for n, g in enumerate(groups, start=1)

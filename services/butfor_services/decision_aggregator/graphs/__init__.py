@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from butfor_services.decision_aggregator.graphs.model import Graph, Link
+from butfor_services.decision_aggregator.graphs.links import Link
+from butfor_services.decision_aggregator.graphs.model import Graph
 from butfor_services.decision_aggregator.graphs.roots import rank_root_causes
 from butfor_shared.messages import Event, Verdict
 

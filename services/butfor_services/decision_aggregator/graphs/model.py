@@ -1,33 +1,18 @@
 """A line of graphs.jsonl."""
 
 import re
+from bisect import insort
 from collections import defaultdict
 from functools import cached_property
-from heapq import heappop, heappush
 from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from butfor_services.decision_aggregator.graphs.links import Chain, Link, chains_from, leads_to
 from butfor_shared.messages import Event, Frozen
 
 if TYPE_CHECKING:
     import networkx
-
-
-class Link(Frozen):
-    cause: str
-    effect: str
-    probability: float | None
-    cause_span: tuple[int, int] = Field(description="The mention that the verdict was about.")
-    effect_span: tuple[int, int]
-    verdict: str
-
-    @property
-    def strength(self) -> float:
-        return 1.0 if self.probability is None else self.probability
-
-
-Chain = tuple[Link, ...]
 
 
 class Graph(Frozen):
@@ -49,38 +34,31 @@ class Graph(Frozen):
             effects[link.cause].append(link)
         return dict(effects)
 
-    def chains_from(self, cause: str, weakest: float = 0.01) -> dict[str, tuple[float, Chain]]:
-        """The likeliest chain to each event that `cause` leads to, with its probability."""
-        found: dict[str, tuple[float, Chain]] = {}
-        queue: list[tuple[float, str, str, Chain]] = [(-1.0, cause, "", ())]
-        while queue:
-            strength, event, _, chain = heappop(queue)
-            if event not in found and -strength >= weakest:
-                found[event] = -strength, chain
-                for link in self.effects.get(event, ()):
-                    heappush(queue, (strength * link.strength, link.effect, event, (*chain, link)))
-        del found[cause]
-        return found
+    @cached_property
+    def steps(self) -> dict[str, list[Link]]:
+        """`effects`, less each link that a chain of about as likely links already accounts for."""
+        steps = {cause: list(links) for cause, links in self.effects.items()}
+        for link in sorted(self.links, key=lambda link: link.strength):
+            steps[link.cause].remove(link)
+            if not leads_to(steps, link.cause, link.effect, weakest=0.75 * link.strength):
+                insort(steps[link.cause], link, key=lambda link: -link.strength)
+        return steps
 
     def main_chain(self) -> Chain:
         """From the top root cause, the chain that best combines length and likelihood."""
-        chains = self.chains_from(self.root_causes[0], 0).values() if self.root_causes else ()
-        return max(chains, key=lambda c: c[0] * len(c[1]) ** 2, default=(0, ()))[1]
+        found = chains_from(self.steps, self.root_causes[0]).values() if self.root_causes else ()
+        return max(found, key=lambda c: c[0] * len(c[1]) ** 3, default=(0, ()))[1]
 
     def why(self, words: str, most: int = 5) -> list[Chain]:
-        """The likeliest chains that lead to events with these words in their label."""
+        """The chains to events with these words in their label, from the root causes first."""
         targets = {name for name, label in self.labels.items() if words.lower() in label.lower()}
-        chains = [
-            (strength * len(chain) * (1 + (cause in self.root_causes[:3])), chain)
-            for cause in self.effects.keys() - targets
-            for effect, (strength, chain) in self.chains_from(cause).items()
-            if effect in targets
-        ]
         kept: list[Chain] = []
-        for _, chain in sorted(chains, key=lambda entry: (-entry[0], entry[1][0].verdict)):
-            if not any(set(chain) <= set(other) or set(other) <= set(chain) for other in kept):
-                kept.append(chain)
-        return kept[:most]
+        for cause in dict.fromkeys([*self.root_causes, *self.effects]) if targets else ():
+            found = [c for e, c in chains_from(self.steps, cause).items() if e in targets]
+            is_told = any(link.cause == cause for chain in kept for link in chain)
+            if found and not is_told and len(kept) < most:
+                kept.append(max(found, key=lambda c: c[0])[1])
+        return kept
 
     def to_mermaid(self) -> str:
         linked = dict.fromkeys(end for link in self.links for end in (link.cause, link.effect))

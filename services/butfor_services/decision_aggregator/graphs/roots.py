@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from math import log1p
 
+from butfor_services.decision_aggregator.graphs.links import chains_from
 from butfor_services.decision_aggregator.graphs.model import Graph
 from butfor_shared.excerpts import sentence_around
 from butfor_shared.messages import Event
@@ -22,6 +23,17 @@ LOOKS_AHEAD = re.compile(
     r"action|next steps|follow|remedia|recommend|prevent|went well|lesson|mitigat|resol|recover",
     re.I,
 )
+GONE_WRONG = re.compile(
+    r"\b(?:no|not|never|nobody|without|\w+n['’]t|missing|missed|omit\w+|skip\w+|forg[eo]t\w*|wrong\w*"
+    r"|incorrect\w*|mis(?:config|label|read|take)\w*|typo|bug|expired|lapsed|worn|corro\w+)\b",
+    re.I,
+)
+# A sentence wholly in the present tense says how things work, not what happened.
+PAST = re.compile(
+    r"(?<!\bis )(?<!\bare )(?<!\bbe )\b(?:\w{2,}ed|was|were|had|did|went|ran|left|put|took|made"
+    r"|fell|broke|began|came|got|grew|sent|hit|cut|set|lost|held|led|kept|gave|found|froze|struck)\b",
+    re.I,
+)
 
 
 def rank_root_causes(graph: Graph, text: str) -> list[str]:
@@ -34,7 +46,7 @@ def rank_root_causes(graph: Graph, text: str) -> list[str]:
     headings = list(HEADING.finditer(text))
 
     def score(cause: str) -> float:
-        reached = graph.chains_from(cause).items()
+        reached = chains_from(graph.effects, cause).items()
         influence = sum(p * (len(events[effect].mentions) or 1) for effect, (p, _) in reached)
         emphasis = max(_emphasis(text, span, headings) for span in _spans(events[cause]))
         return log1p(influence) * (1.25 - explained[cause]) * emphasis
@@ -50,4 +62,5 @@ def _emphasis(text: str, span: tuple[int, int], headings: list[re.Match[str]]) -
     start, end = sentence_around(text, span)
     heading = next((h[0] for h in reversed(headings) if h.end() <= start), "")
     section = 1.5 if EXPLAINS.search(heading) else 0.5 if LOOKS_AHEAD.search(heading) else 1.0
-    return section * (2.0 if BLAME.search(text, start, end) else 1.0)
+    blame = 2.0 if BLAME.search(text, start, end) else 1.0 if PAST.search(text, start, end) else 0.5
+    return section * blame * (1.5 if GONE_WRONG.search(text, *span) else 1.0)
