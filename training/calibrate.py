@@ -1,4 +1,4 @@
-"""Fit the calibration, threshold and base rates, on scores of texts that a scorer never saw."""
+"""Fit the calibration and the thresholds, on each scorer's scores of texts that it never saw."""
 
 from collections.abc import Sequence
 
@@ -8,46 +8,52 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_curve
 from torch import Tensor
 
-from butfor_services.pair_finder.encoder.heads import (
-    COUNT_BANDS,
-    DISTANCE_BANDS,
-    Heads,
-    band,
-    link_odds,
-)
+from butfor_services.pair_finder.encoder.heads import CELL_FEATURES, Heads, cells, link_odds
 from butfor_services.pair_finder.encoder.scorer import Output, Scorer, pair_inputs
 from training.examples import Example
 
 
 def calibrate(heads: Heads, style: Output, unseen: Sequence[tuple[Scorer, Example]]) -> None:
-    odds, labels = [], []
-    for scorer, example in unseen:
-        mentions = example.features.mentions
-        _, logits = scorer(pair_inputs(mentions, heads.standardise(mentions.vectors)))
-        odds.append(_each_pair(link_odds(logits, style)[0]))
-        labels.append(_each_pair(example.causes + example.causes.T))
-    x, y = torch.cat(odds)[:, None].numpy(), torch.cat(labels).numpy()
-    model = LogisticRegression().fit(x, y)
-    heads.calibration[style] = torch.tensor([model.coef_[0, 0], model.intercept_[0]])
-    precision, recall, _ = precision_recall_curve(y, x[:, 0])
-    # For calibrated probabilities the best cut is half the best F1, which is steadier than
-    # the curve's own peak.
-    heads.threshold[style] = float(np.max(precision * recall / (precision + recall + 1e-9)))
+    rows = [_pairs(heads, scorer, example) for scorer, example in unseen]
+    odds, labels, features = (torch.cat(column) for column in zip(*rows, strict=True))
+    model = LogisticRegression().fit(odds[:, None].numpy(), labels.numpy())
+    slope, intercept = float(model.coef_[0, 0]), float(model.intercept_[0])
+    heads.calibration[style] = torch.tensor([slope, intercept])
+    heads.threshold[style] = best_threshold(odds, labels)
+    heads.pivot[style] = equal_error_pivot(slope * odds + intercept, labels, features)
 
 
-def count_base_rates(heads: Heads, style: Output, examples: Sequence[Example]) -> None:
-    causal, total = torch.zeros(2, *heads.base_rates[style].shape)
-    for example in examples:
-        word = example.features.mentions.word
-        count = band(len(word), COUNT_BANDS)
-        distance = band(_each_pair((word[:, None] - word).abs()), DISTANCE_BANDS)
-        causal[count].index_add_(0, distance, _each_pair(example.causes + example.causes.T))
-        total[count].index_add_(0, distance, torch.ones(len(distance)))
-    # Cells with few pairs lean on the rate at that distance over all documents.
-    overall = (causal.sum(0) + 1) / (total.sum(0) + 2)
-    heads.base_rates[style] = (causal + 50 * overall) / (total + 50)
+def best_threshold(odds: Tensor, labels: Tensor) -> float:
+    """For calibrated probabilities it is half the best F1, which is steadier than the argmax."""
+    precision, recall, _ = precision_recall_curve(labels.numpy(), odds.numpy())
+    return float(np.max(precision * recall / (precision + recall + 1e-9)))
 
 
-def _each_pair(square: Tensor) -> Tensor:
-    first, second = torch.triu_indices(len(square), len(square), offset=1)
-    return square[first, second]
+def equal_error_pivot(odds: Tensor, labels: Tensor, features: Tensor) -> Tensor:
+    """Weights for the cut at which, in each band, both classes are missed equally often.
+
+    With each cell's classes weighted equally, the slope of the hinge loss is that bias.
+    """
+    _, cell = torch.unique(features, dim=0, return_inverse=True)
+    causal, other = cell.bincount(labels.float()), cell.bincount((~labels).float())
+    weights = torch.where(labels, 1, (causal / other.clamp(min=1))[cell]) / labels.sum()
+    pivot = torch.zeros(CELL_FEATURES, requires_grad=True)
+    optimiser = torch.optim.Adam([pivot], lr=0.03)
+    for _ in range(500):
+        shortfall = (features @ pivot - odds) * torch.where(labels, 1, -1)
+        optimiser.zero_grad()
+        torch.autograd.backward(weights @ shortfall.relu())
+        optimiser.step()
+    return pivot.detach()
+
+
+def _pairs(heads: Heads, scorer: Scorer, example: Example) -> tuple[Tensor, Tensor, Tensor]:
+    """Each pair's log odds of a link, its label and its cell."""
+    mentions = example.features.mentions
+    _, logits = scorer(pair_inputs(mentions, heads.standardise(mentions.vectors)))
+    a, b = torch.triu_indices(len(mentions), len(mentions), offset=1)
+    return (
+        link_odds(logits, example.style)[0][a, b],
+        (example.causes + example.causes.T)[a, b] > 0,
+        cells(example.length, len(mentions), mentions.word[b] - mentions.word[a]),
+    )

@@ -16,6 +16,7 @@ from butfor_services.pair_finder.encoder.folds import DEVELOPMENT, HELD_OUT, wei
 from butfor_services.pair_finder.encoder.heads import WEIGHTS, Heads
 from butfor_services.pair_finder.encoder.scorer import Output
 from butfor_services.pair_finder.encoder.tagger import news_events
+from butfor_services.pair_finder.encoder.text import count_words
 from butfor_shared.messages import Pair
 from training.features import CACHE, FeatureCache, Features
 from training.measures import accuracy_and_bias, calibration_error, f1, verdict_f1
@@ -34,15 +35,16 @@ class Scored(NamedTuple):
 def score(article: Article, features: Features, heads: Heads) -> list[Scored]:
     events, pairs = article.events or (), article.pairs or ()
     mentions = [Mention((e.start, e.end), (e.start, e.end), factual=1) for e in events]
-    reading = Reading(mentions, list(range(len(events))), features.mentions, heads, Output.NEWS)
+    rows, length = list(range(len(events))), count_words(article.text)
+    reading = Reading(mentions, rows, features.mentions, length, heads, Output.NEWS)
     index = {event.id: place for place, event in enumerate(events)}
     asked = [(index[pair.a], index[pair.b]) for pair in pairs]
-    rows = zip(pairs, reading.score(asked), reading.balanced(asked).sum(axis=1), strict=True)
+    scores = zip(pairs, reading.score(asked), reading.balanced(asked).sum(axis=1), strict=True)
     return [
         Scored(
             pair, ab + ba, ab + ba > reading.threshold, half > 0.5, pair.a if ab > ba else pair.b
         )
-        for pair, (ab, ba), half in rows
+        for pair, (ab, ba), half in scores
     ]
 
 

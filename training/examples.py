@@ -10,7 +10,7 @@ from torch import Tensor
 from butfor_services.dataset_producer.eventstoryline import read_corpus
 from butfor_services.pair_finder.encoder.scorer import Output
 from butfor_services.pair_finder.encoder.tagger import Tag
-from butfor_services.pair_finder.encoder.text import Span, Word
+from butfor_services.pair_finder.encoder.text import Span, Word, count_words
 from butfor_shared.messages import Document
 from training.features import FeatureCache, Features
 from training.markup import TEXTS, MarkedText, read_texts
@@ -22,6 +22,7 @@ UNKNOWN = -1.0
 class Example:
     style: Output
     group: str
+    length: int
     features: Features
     causes: Tensor  # a, b: 1 where a causes b; 0.5 both ways where the direction is not given
     same: Tensor  # a, b: 1 where both mention one event
@@ -31,8 +32,15 @@ class Example:
 def training_examples(data: Path, cache: FeatureCache) -> list[Example]:
     """An example's group is its topic if it is news, and its title otherwise."""
     news = [news_example(document, cache) for document in read_corpus(data)]
-    paths = sorted((TEXTS / "train").glob("*.txt"))
-    return news + [report_example(text, cache) for path in paths for text in read_texts(path)]
+    return news + report_examples("train", cache)
+
+
+def report_examples(
+    folder: str, cache: FeatureCache, every_sentence: bool = False
+) -> list[Example]:
+    paths = sorted((TEXTS / folder).glob("*.txt"))
+    texts = [text for path in paths for text in read_texts(path)]
+    return [report_example(text, cache, every_sentence) for text in texts]
 
 
 def news_example(document: Document, cache: FeatureCache) -> Example:
@@ -51,12 +59,14 @@ def news_example(document: Document, cache: FeatureCache) -> Example:
     tags[:, Tag.NEWS_EVENT] = inside
     tags[:, Tag.NEWS_START] = first.where(inside > 0, UNKNOWN)
     same = _same_by_links(causes, features.mentions.sentence)
-    return Example(Output.NEWS, document.group or "", features, causes, same, tags)
+    return Example(
+        Output.NEWS, document.group or "", count_words(document.text), features, causes, same, tags
+    )
 
 
-def report_example(marked: MarkedText, cache: FeatureCache) -> Example:
+def report_example(marked: MarkedText, cache: FeatureCache, every_sentence: bool) -> Example:
     heads = [mark.head for mark in marked.marks]
-    features = cache.get(marked.text, heads)
+    features = cache.get(marked.text, heads, every_sentence)
     words = features.words
     tags = torch.full((len(words), len(Tag)), UNKNOWN)
     is_head, _ = _cover(words, heads)
@@ -69,7 +79,9 @@ def report_example(marked: MarkedText, cache: FeatureCache) -> Example:
     causes = torch.tensor(marked.steps()).isfinite().float()
     causes = causes / (causes + causes.T).clamp(min=1)
     same = torch.tensor(marked.same()).float()
-    return Example(Output.REPORT, marked.title, features, causes, same, tags)
+    return Example(
+        Output.REPORT, marked.title, count_words(marked.text), features, causes, same, tags
+    )
 
 
 def _cover(words: Sequence[Word], spans: Sequence[Span]) -> tuple[Tensor, Tensor]:

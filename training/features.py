@@ -29,12 +29,13 @@ class FeatureCache:
         self._folder = folder
         folder.mkdir(parents=True, exist_ok=True)
 
-    def get(self, text: str, spans: Sequence[Span]) -> Features:
-        """Spans must be in text order. Sentences with none are not read."""
+    def get(self, text: str, spans: Sequence[Span], every_sentence: bool = False) -> Features:
+        """Spans must be in text order. By default, sentences with none are not read."""
         key = repr((backbone.MODEL, backbone.LAYERS, backbone.WINDOW_TOKENS, text, spans))
+        key += "every sentence" if every_sentence else ""
         path = self._folder / sha256(key.encode()).hexdigest()
         if not path.exists():
-            path.write_bytes(pickle.dumps(self._compute(text, spans)))
+            path.write_bytes(pickle.dumps(self._compute(text, spans, every_sentence)))
         features: Features = pickle.loads(path.read_bytes())
         return features
 
@@ -42,12 +43,14 @@ class FeatureCache:
     def _backbone(self) -> backbone.Backbone:
         return backbone.Backbone()
 
-    def _compute(self, text: str, spans: Sequence[Span]) -> Features:
+    def _compute(self, text: str, spans: Sequence[Span], every_sentence: bool) -> Features:
         sentences = split_sentences(text)
         snapped = snap(spans, sentences)
         collector = MentionCollector(sentences)
+        if not every_sentence:
+            sentences = [sentences[place] for place in sorted({place for place, _ in snapped})]
         words, vectors = [], []
-        for window in self._backbone.read(sentences[i] for i in sorted({i for i, _ in snapped})):
+        for window in self._backbone.read(sentences):
             collector.add(window, [span for _, span in snapped if window.holds(span)])
             words += window.words
             vectors.append(window.vectors.half())

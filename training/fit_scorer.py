@@ -15,7 +15,7 @@ from butfor_services.pair_finder.encoder.scorer import Output, Scorer, pair_inpu
 from training.examples import UNKNOWN, Example
 from training.optimise import optimise
 
-EPOCHS = 8
+EPOCHS = 7
 SAME_SENTENCE_WEIGHT = {Output.NEWS: 2.0, Output.REPORT: 4.0}
 SAME_EVENT_WEIGHT = 1.0
 FIRST_PASS_WEIGHT = 0.3

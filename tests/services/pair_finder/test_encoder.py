@@ -38,6 +38,12 @@ def test_detects_omissions_with_readable_phrases_and_doubts_plans(encoder: Encod
     assert not factual["add a disk alert"]
 
 
+def test_what_is_ruled_out_is_not_factual(encoder: Encoder) -> None:
+    text = "The mixer stopped. This was not caused by the power surge."
+    stopped, surge = encoder.read(text, spans_of(text, "stopped", "surge")).events
+    assert stopped.factual > 0.5 > surge.factual
+
+
 def test_the_order_of_the_spans_changes_nothing(encoder: Encoder) -> None:
     spans = spans_of(REPORT, "crashed", "the disk filled up", "noticed")
     forward, backward = encoder.read(REPORT, spans), encoder.read(REPORT, spans[::-1])

@@ -34,7 +34,8 @@ def reading_of(count: int) -> Reading:
         spelling=places[:, None].expand(-1, 2),
     )
     events = [Mention((i, i + 1), (i, i + 1), 1.0) for i in range(count)]
-    return Reading(events, places.tolist(), mentions, Heads.load(EVERYTHING), Output.REPORT)
+    heads = Heads.load(EVERYTHING)
+    return Reading(events, places.tolist(), mentions, count * 7, heads, Output.REPORT)
 
 
 def spelled(text: str) -> list[str]:

@@ -9,8 +9,8 @@ from .heads import WEIGHTS, Heads
 from .mentions import MentionCollector
 from .reading import Reading
 from .scorer import Output
-from .tagger import Mention, Tag, head_of, news_events, phrase_around, report_events
-from .text import Span, snap, split_sentences
+from .tagger import Mention, Tag, head_of, news_events, phrases, report_events
+from .text import Span, count_words, snap, split_sentences
 
 
 class Encoder:
@@ -49,20 +49,20 @@ class Encoder:
             else:
                 here = {i: span for i, (_, span) in enumerate(given) if window.holds(span)}
             head = {i: head_of(span, window.words, tags) for i, span in here.items()}
+            phrase = phrases(head.values(), window, tags)
             order = sorted(here, key=lambda i: (head[i], here[i]))
             collector.add(window, [_anchor(here[i], head[i], window, style) for i in order])
             for i in order:
                 events[i] = Mention(
                     span=here[i] if spans is None else spans[i],
-                    phrase=phrase_around(head[i], set(head.values()), window, tags),
+                    phrase=phrase[head[i]],
                     factual=tags[head[i]][Tag.FACTUAL],
                 )
 
         rows = {event: row for row, event in enumerate(events)}
         order = sorted(events)
-        return Reading(
-            [events[i] for i in order], [rows[i] for i in order], collector.collect(), heads, style
-        )
+        found, mentions = [events[i] for i in order], collector.collect()
+        return Reading(found, [rows[i] for i in order], mentions, count_words(text), heads, style)
 
     def _load(self, name: str) -> Heads:
         if name not in self._heads:

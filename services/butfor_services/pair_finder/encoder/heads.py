@@ -18,9 +18,9 @@ CREDIT = (
     "and on butfor's model-labelled incident texts."
 )
 
-# Base rates are kept per band of distance in words, and per band of a document's mentions.
-DISTANCE_BANDS = (50, 200)
-COUNT_BANDS = (20, 40)
+# The cells within which suites are balanced: a text's words, its mentions, and a pair's distance.
+_BANDS = ((300, 600), (20, 40), (50, 200))
+CELL_FEATURES = sum(len(edges) for edges in _BANDS) + 1
 
 # Each style's score keeps a share of the other's, which steadies both.
 NEWS_SHARE = {Output.NEWS: 0.75, Output.REPORT: 0.25}
@@ -31,19 +31,18 @@ class Heads(nn.Module):
     deviation: Tensor
     calibration: Tensor  # style: slope and intercept for the log odds of a link
     threshold: Tensor  # style: the probability that gave the best F1
-    base_rates: Tensor  # style, count band, distance band
+    pivot: Tensor  # style: weights on `cells`, for the log odds at which verdicts are unbiased
 
     def __init__(self, members: int) -> None:
         super().__init__()
         self.tagger = Tagger()
         self.scorers = nn.ModuleList(Scorer() for _ in range(members))
         styles = len(NEWS_SHARE)
-        bands = (len(COUNT_BANDS) + 1, len(DISTANCE_BANDS) + 1)
         self.register_buffer("mean", torch.zeros(WIDTH))
         self.register_buffer("deviation", torch.ones(WIDTH))
         self.register_buffer("calibration", torch.zeros(styles, 2))
         self.register_buffer("threshold", torch.zeros(styles))
-        self.register_buffer("base_rates", torch.zeros(styles, *bands))
+        self.register_buffer("pivot", torch.zeros(styles, CELL_FEATURES))
 
     @classmethod
     def load(cls, name: str, folder: Path = WEIGHTS) -> Self:
@@ -80,5 +79,8 @@ def link_odds(logits: Tensor, style: Output) -> tuple[Tensor, Tensor]:
     return torch.logaddexp(causes, causes.T), causes - causes.T
 
 
-def band(values: Tensor | int, edges: tuple[int, ...]) -> Tensor:
-    return torch.bucketize(torch.as_tensor(values), torch.tensor(edges), right=True)
+def cells(length: int, count: int, distances: Tensor) -> Tensor:
+    """For each pair, a constant and the edges of bands that it reaches: pair, CELL_FEATURES."""
+    values = (torch.full_like(distances, length), torch.full_like(distances, count), distances)
+    reached = [value >= edge for value, edges in zip(values, _BANDS, strict=True) for edge in edges]
+    return torch.stack([torch.ones_like(distances), *reached], dim=1).float()

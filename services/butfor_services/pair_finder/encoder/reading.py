@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from .heads import COUNT_BANDS, DISTANCE_BANDS, Heads, band
+from .heads import Heads, cells
 from .mentions import Mentions
 from .scorer import Output
 from .tagger import Mention
@@ -31,13 +31,15 @@ class Reading:
         events: list[Mention],
         rows: list[int],
         mentions: Mentions,
+        length: int,
         heads: Heads,
         style: Output,
     ) -> None:
-        """`rows` gives each event's row in `mentions`."""
+        """`rows` gives each event's row in `mentions`, and `length` counts the text's words."""
         self.events = events
         self._rows = rows
         self._mentions = mentions
+        self._length = length
         self._heads = heads
         self._style = style
         self._blocks = max(1, ceil(len(events) / BLOCK))
@@ -68,15 +70,18 @@ class Reading:
         return self._look_up(pairs)[:, :2]
 
     def balanced(self, pairs: Sequence[Pair]) -> Floats:
-        """`score` for a suite that is half causal at every distance, to be cut at a sum of 0.5."""
-        return shift_prior(self.score(pairs), self.base_rates(pairs))
+        """`score` for a suite that is half causal in every cell, to be cut at a sum of 0.5."""
+        return shift_prior(self.score(pairs), self.pivots(pairs))
 
-    def base_rates(self, pairs: Sequence[Pair]) -> Floats:
-        """The causal share of the training pairs this far apart, among about as many events."""
+    def pivots(self, pairs: Sequence[Pair]) -> Floats:
+        """The probability at which causal and other pairs like these were right equally often.
+
+        It plays the part of their base rate. It was fitted on the training topics alone.
+        """
         rows = torch.tensor([(self._rows[a], self._rows[b]) for a, b in pairs], dtype=torch.long)
         first, second = self._mentions.word[rows.view(-1, 2)].T
-        rates = self._heads.base_rates[self._style, band(len(self.events), COUNT_BANDS)]
-        return rates[band((first - second).abs(), DISTANCE_BANDS)].double().numpy()
+        features = cells(self._length, len(self.events), (first - second).abs())
+        return (features @ self._heads.pivot[self._style]).sigmoid().double().numpy()
 
     def same_event(self) -> list[list[int]]:
         """Groups of mentions that tell of one event. Every event is in exactly one."""

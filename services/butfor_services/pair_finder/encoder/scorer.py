@@ -44,7 +44,7 @@ class Scorer(nn.Module):
         self.attention = nn.Linear(HEADS, 2 * _PAIR)
         self.layout = nn.Linear(LAYOUT + len(LAYERS), _PAIR)
         self.mix = nn.Linear(_PAIR, _PAIR)
-        self.graph = nn.Sequential(_GraphPass(), _GraphPass())
+        self.graph = nn.Sequential(*(_GraphPass() for _ in range(3)))
         output = nn.Linear(_PAIR, len(Output))
         nn.init.constant_(output.bias, -2.5)
         self.output = nn.Sequential(nn.LayerNorm(_PAIR), nn.ReLU(), output)

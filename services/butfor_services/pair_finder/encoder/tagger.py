@@ -1,6 +1,6 @@
 """The network that tags words, and the events read off its tags."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -78,18 +78,26 @@ def head_of(span: Span, words: Sequence[Word], tags: Tags) -> int:
     return max(inside, key=lambda i: tags[i][Tag.HEAD])
 
 
-def phrase_around(head: int, heads: set[int], window: Window, tags: Tags) -> Span:
-    """Grow a phrase from its head word, up to another event's head or the sentence's edge."""
+def phrases(heads: Iterable[int], window: Window, tags: Tags) -> dict[int, Span]:
+    """Grow a phrase from each head word, up to another event's phrase or the sentence's edge."""
+    words, taken = window.words, set(heads)
 
-    def free(i: int) -> bool:
-        return 0 <= i < len(tags) and i not in heads and tags[i][Tag.PHRASE] > 0.5
+    def extends(to: int, later: int) -> bool:
+        """Whether a phrase takes in word `to`, across the gap before word `later`."""
+        if not 0 < later < len(words) or to in taken or window.openers[later]:
+            return False
+        left, right = words[later - 1 : later + 1]
+        hyphenated = left.end == right.start and "-" in (left.text, right.text)
+        return hyphenated or tags[to][Tag.PHRASE] > 0.5 >= tags[later][Tag.PHRASE_START]
 
-    def begins(i: int) -> bool:
-        return window.openers[i] or tags[i][Tag.PHRASE_START] > 0.5
-
-    first = last = head
-    while not begins(first) and free(first - 1):
-        first -= 1
-    while free(last + 1) and not begins(last + 1):
-        last += 1
-    return window.words[first].start, window.words[last].end
+    grown = {}
+    for head in sorted(taken):
+        first = last = head
+        while extends(first - 1, first):
+            first -= 1
+        while extends(last + 1, last + 1):
+            last += 1
+        taken.update(range(first, last + 1))
+        kept = [i for i in range(first, last + 1) if i == head or words[i].text[0].isalnum()]
+        grown[head] = words[kept[0]].start, words[kept[-1]].end
+    return grown

@@ -24,6 +24,11 @@ class Word(NamedTuple):
 Sentence = list[Word]
 
 
+def count_words(text: str) -> int:
+    """Punctuation counts too, as it does in the corpora."""
+    return len(_WORD.findall(text))
+
+
 def split_sentences(text: str) -> list[Sentence]:
     sentences: list[Sentence] = []
     for match in _WORD.finditer(text):
