@@ -20,7 +20,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.dev kafka-jars
+bench: .venv/.dev kafka-jars servers .tools/peers/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 kafka: kafka-jars
@@ -52,3 +52,8 @@ servers: .tools/ollama/bin/ollama .tools/llama/bin/llama-server
 
 .tools/llama/bin/llama-server:
 	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/llama -c conda-forge "llama.cpp=*=cpu*"
+
+.tools/peers/.installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet "lm_eval[api]==0.4.13" "inspect-ai==0.3.299" openai
+	touch $@

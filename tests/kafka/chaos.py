@@ -34,7 +34,9 @@ class Chaos:
             service.wait_ready()
         source = write_lines(cluster.folder / "in.jsonl", documents(self.pairs // 10, events=5))
         arguments = ["identify", source, *MODEL, "--method", "potential-outcomes"]
-        command = subprocess.Popen([*BUTFOR, *arguments, "--out", cluster.folder / "run"])
+        command = subprocess.Popen(
+            [*BUTFOR, *arguments, "--out", cluster.folder / "run"], stdout=subprocess.DEVNULL
+        )
         extra = []
 
         def join():

@@ -1,0 +1,16 @@
+import os
+import sys
+import tempfile
+from contextlib import chdir
+from importlib import import_module
+
+NAMES = ["harness", "growth", "prefix", "gateway", "kafka", "chaos", "root_causes", "commands"]
+
+os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1"}
+sys.path.insert(0, os.getcwd())  # noqa: PTH109
+print("| Benchmark | Measure | Result |\n|---|---|---|", flush=True)
+for name in sys.argv[1:] or NAMES:
+    module = import_module(f"benchmarks.{name}")
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        for measure, result in module.run():
+            print(f"| `{name}` | {measure} | {result} |", flush=True)

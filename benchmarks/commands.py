@@ -1,0 +1,36 @@
+"""Every other command, on a small and a large input, against the start of a bare Python."""
+
+import os
+import sys
+from pathlib import Path
+
+from benchmarks.tools import measure
+from tests.fakes.provider import FakeProvider
+from tests.support import BUTFOR
+
+
+def run():
+    data = ["--data", os.environ["BUTFOR_DATA"]]
+    audit = ["audit", "--model", "openai/m", *data]
+    for count in (100, 100_000):
+        Path(f"{count}.txt").write_text("".join(f"Diet {n} may cut risk\n" for n in range(count)))
+    commands = {
+        "--help": ["--help"],
+        "claims, 100 lines": ["claims", "100.txt"],
+        "claims, 100,000 lines": ["claims", "100000.txt"],
+        "data build structure": ["data", "build", "structure", "--out", "built.jsonl", *data],
+        "audit structure --dry-run": [*audit, "structure", "--dry-run"],
+        "audit structure, 180 pairs": [*audit, "structure", "--limit", 60, "--out", "small"],
+        "audit structure, 4,800 pairs": [*audit, "structure", "--out", "large"],
+        "audit illusion": [*audit, "illusion"],
+        "report, 180 pairs": ["report", "small"],
+        "report, 4,800 pairs": ["report", "large"],
+        "report, comparing them": ["report", "small", "large"],
+    }
+    bare = min(measure([sys.executable, "-c", ""]).wall for _ in range(5))
+    with FakeProvider(
+        lambda s: "Yes" if "yes or no" in s.question else "50", keep=False
+    ) as provider:
+        for name, arguments in commands.items():
+            wall = measure([*BUTFOR, *arguments], provider.environment()).wall
+            yield f"`{name}`", f"{wall / bare:.0f}x ({wall:.1f} s)"

@@ -1,0 +1,94 @@
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from butfor.spreadsheet import to_csv
+from butfor_services.decision_aggregator.graphs import Graph, Link
+from butfor_services.decision_aggregator.graphs.links import leads_to
+from butfor_services.decision_aggregator.graphs.roots import rank_root_causes
+from butfor_services.decision_aggregator.graphs.themes import Cause, group_causes
+from butfor_services.pair_finder.labels import widen
+from butfor_shared.excerpts import excerpt
+from butfor_shared.messages import Event
+
+edges = st.dictionaries(
+    st.tuples(st.sampled_from("abcdef"), st.sampled_from("abcdef")), st.floats(0.3, 1)
+)
+
+
+def graph_of(links, labels=None):
+    events = [
+        Event(id=name, start=0, end=1, label=(labels or {}).get(name, name)) for name in "abcdef"
+    ]
+    links = [
+        Link(cause=a, effect=b, probability=p, cause_span=(0, 1), effect_span=(0, 1), verdict=a + b)
+        for (a, b), p in links.items()
+        if a != b
+    ]
+    graph = Graph(id="g", events=events, links=links, root_causes=[])
+    return graph.model_copy(update={"root_causes": rank_root_causes(graph, "It failed.")})
+
+
+def test_a_chain_goes_step_by_step_from_its_root():
+    graph = graph_of({("b", "c"): 0.9, ("a", "c"): 0.9, ("a", "b"): 0.8, ("c", "d"): 0.9})
+    assert graph.root_causes[0] == "a"
+    assert [link.verdict for link in graph.main_chain()] == ["ab", "bc", "cd"]
+    assert [[link.verdict for link in chain] for chain in graph.why("C")] == [["ab", "bc"]]
+
+
+@given(edges)
+def test_steps_lead_wherever_links_do_even_round_a_cycle(links):
+    graph = graph_of(links)
+    assert all(leads_to(graph.steps, link.cause, link.effect, 0) for link in graph.links)
+    assert bool(graph.main_chain()) == bool(graph.links)
+
+
+@given(st.text(min_size=1) | st.text('"]`<>#;%|\n-', min_size=1))
+def test_no_label_can_break_the_mermaid(label):
+    lines = graph_of({("a", "b"): 0.5}, {"a": label}).to_mermaid().split("\n")
+    assert len(lines) == 4
+    assert re.fullmatch(r"""  n0\["(?:[\w .,'-]|#\d+;)*"\]""", lines[1])
+
+
+def test_no_cell_can_run_as_a_formula():
+    assert (
+        to_csv([["=1+1", " @x", "-2+3", "-2.5", -3, "a=b"]]) == "'=1+1,' @x,'-2+3,-2.5,-3,a=b\r\n"
+    )
+
+
+def test_root_causes_worded_alike_are_grouped():
+    labels = [
+        "the certificate had expired",
+        "disk filled up",
+        "TLS certificate expiry",
+        "pump failed",
+        "fan failed",
+    ]
+    groups = group_causes(Cause(str(n), label, "") for n, label in enumerate(labels))
+    assert [[cause.document for cause in group] for group in groups] == [
+        ["0", "2"],
+        ["1"],
+        ["3"],
+        ["4"],
+    ]
+
+
+def test_a_label_keeps_its_subject_and_its_denial():
+    text = "Then nobody had told the bank about it, because the disk filled up."
+    spans = [
+        (text.index(words), text.index(words) + len(words))
+        for words in ("told the bank about", "filled")
+    ]
+    assert [text[a:b] for a, b in widen(text, spans)] == [
+        "nobody had told the bank about",
+        "disk filled up",
+    ]
+
+
+@given(st.text("ab .\nA", min_size=4), st.data())
+def test_an_excerpt_still_points_at_its_events(text, data):
+    ends = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted)
+    spans = sorted(tuple(data.draw(ends)) for _ in range(2))
+    kept, moved = excerpt(text, spans)
+    assert [kept[a:b] for a, b in moved] == [text[a:b] for a, b in spans]
