@@ -1,31 +1,56 @@
-"""Reads documents from JSON Lines."""
+"""Reads documents from JSON Lines and JSON."""
 
 import io
 import json
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from functools import partial
 
 import orjson
 
+from butfor_services.dataset_producer.files import to_text
+from butfor_services.dataset_producer.records import Fields, Record, from_object
 from butfor_shared.errors import BadInput
 
-Record = tuple[str, Any]
-"""Where a document was found, and its fields; or, in their place, why it can't be read."""
+LONGEST_LINE = 100 * 2**20
 
 
-def read_lines(path: Path) -> Iterator[Record]:
-    with path.open("rb") as file:
-        encoding = json.detect_encoding(file.peek(4)[:4])
-        lines = io.TextIOWrapper(file, encoding, errors="surrogateescape")
-        for number, line in enumerate(lines, start=1):
+def read_lines(file: io.BufferedReader, place: str, name: str) -> Iterator[Record]:
+    """Holds one line at a time."""
+    encoding = json.detect_encoding(file.peek(4)[:4])
+    with io.TextIOWrapper(file, encoding, errors="surrogateescape") as text:
+        count = 0
+        for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), start=1):
+            if len(line) == LONGEST_LINE:
+                raise BadInput(f"line {number} is over {LONGEST_LINE >> 20} MB; split it")
             if line.strip():
-                yield f"{path}:{number}", _parse(line)
+                count += 1
+                yield f"{place}:{number}", _parse(line, f"{name}#{count}")
 
 
-def _parse(line: str) -> Any:
+def read_json(content: bytes, place: str, name: str) -> Iterator[Record]:
+    """One document, or a list of them, which may be under "documents"."""
     try:
-        return orjson.loads(line)
+        found = json.loads(to_text(content))
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and "\n" not in error.doc[: error.pos].strip():
+            yield from read_lines(io.BufferedReader(io.BytesIO(content)), place, name)
+            return
+        where = f"line {error.lineno}, column {error.colno}"
+        raise BadInput(f"broken JSON at {where} ({error.msg}); correct it there") from None
+    except RecursionError:
+        raise BadInput("its JSON is nested too deeply; give a list of documents") from None
+    if isinstance(found, dict):
+        found = found.get("documents", found)
+    if not isinstance(found, list):
+        yield place, from_object(found, name)
+        return
+    for number, entry in enumerate(found, start=1):
+        yield f"{place}: document {number}", from_object(entry, f"{name}#{number}")
+
+
+def _parse(line: str, default_id: str) -> Fields:
+    try:
+        return from_object(orjson.loads(line), default_id)
     except orjson.JSONDecodeError as error:
         if "UTF-8" in error.msg:
             return BadInput("it isn't UTF-8; save the file as UTF-8")

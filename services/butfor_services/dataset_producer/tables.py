@@ -8,8 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from butfor_services.dataset_producer.files import LARGEST_FILE, to_text
 from butfor_shared.errors import BadInput
 
@@ -29,17 +27,15 @@ def read_table(content: bytes, suffix: str, wanted: Sequence[str]) -> tuple[list
     also settles the delimiter, or the sheet.
     """
     is_csv = suffix in {".csv", ".tsv"}
-    try:
-        readings = _delimited(to_text(content)) if is_csv else _sheets(content)
-        found = [(start, rows) for rows in readings if (start := _header(rows, wanted))]
-        if not found:
-            raise BadInput(f"no column is headed {' or '.join(map(repr, wanted[:3]))}")
-        if len(found) > 1 and not is_csv:
-            raise BadInput(f"{len(found)} sheets have a {wanted[0]!r} column; keep one to a file")
-        header, rows = max(found, key=lambda entry: len(entry[0]))
-        return header, _body(header, rows)
-    except CalamineError as error:
-        raise BadInput(f"it isn't a readable workbook ({error})") from None
+    readings = _delimited(to_text(content)) if is_csv else _sheets(content)
+    found = [(start, rows) for rows in readings if (start := _header(rows, wanted))]
+    if not found:
+        names = " or ".join(map(repr, wanted[:3]))
+        raise BadInput(f"no column is headed {names}; name one so in the first row")
+    if len(found) > 1 and not is_csv:
+        raise BadInput(f"{len(found)} sheets have a {wanted[0]!r} column; keep one to a file")
+    header, rows = max(found, key=lambda entry: len(entry[0]))
+    return header, _body(header, rows)
 
 
 def _delimited(text: str) -> Iterator[Iterator[tuple[int, list[str]]]]:
@@ -58,15 +54,19 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _sheets(content: bytes) -> Iterator[Iterator[tuple[int, list[str]]]]:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    for name in book.sheet_names:
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-            skip_empty_area=False
-        )
-        yield enumerate(([_as_text(cell) for cell in row] for row in rows), start=1)
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
+            yield enumerate(([as_text(cell) for cell in row] for row in rows), start=1)
+    except CalamineError as error:
+        raise BadInput(f"it isn't a readable workbook ({error}); save it again as .xlsx") from None
 
 
-def _as_text(cell: object) -> str:
+def as_text(cell: object) -> str:
     is_whole = isinstance(cell, float) and cell.is_integer()
     return f"{cell:.0f}" if is_whole else str(cell).replace("\r\n", "\n")
 

@@ -1,0 +1,67 @@
+"""A report in any format -> prose: a paragraph, heading, list item or table row to a line."""
+
+import re
+from collections.abc import Callable
+
+from butfor_services.dataset_producer.files import to_text
+from butfor_services.dataset_producer.reports import plain
+from butfor_shared.errors import BadInput
+from butfor_shared.messages.documents import LONGEST_TEXT
+
+LARGEST_REPORT = 50 * 2**20
+_LIKE_MARKDOWN = re.compile(
+    r"^(?:#{1,6} \w|```|\|[ :]*-{3}|={3,}$)|\*\*\w.{0,80}\*\*", re.MULTILINE
+)
+_EMBEDDED_FILE = re.compile(r"data:[\w/+.-]{1,80};base64,[\w+/=]+")
+
+
+def from_string(given: str) -> str:
+    """Plain text, unless it has Markdown's headings, fences, tables or bold."""
+    text = re.sub("\r\n?", "\n", given.removeprefix("\ufeff"))
+    if _LIKE_MARKDOWN.search(text, endpos=LONGEST_TEXT):
+        return _from_markdown(text)
+    return plain.unwrap(_bounded(text, 2 * LONGEST_TEXT))
+
+
+def _from_markdown(source: str) -> str:
+    from butfor_services.dataset_producer.reports import markdown
+
+    return markdown.to_prose(_bounded(source, 2 * LONGEST_TEXT))
+
+
+def _from_html(content: bytes) -> str:
+    from butfor_services.dataset_producer.reports import html
+
+    return html.to_prose(_bounded(to_text(content), 10 * LONGEST_TEXT))
+
+
+def _from_word(content: bytes) -> str:
+    from butfor_services.dataset_producer.reports import word
+
+    return word.to_prose(content)
+
+
+def _from_pdf(content: bytes) -> str:
+    from butfor_services.dataset_producer.reports import pdf
+
+    return pdf.to_prose(content)
+
+
+def _bounded(source: str, longest: int) -> str:
+    """Refuses before parsing what is sure to be slow. Embedded images don't count."""
+    source = _EMBEDDED_FILE.sub("", source)
+    if len(source) > longest:
+        raise BadInput(
+            f"it has {len(source):,} characters; split it into parts with at most "
+            f"{LONGEST_TEXT:,} of text"
+        )
+    return source
+
+
+READERS: dict[str, Callable[[bytes], str]] = {
+    **dict.fromkeys((".txt", ".text", ".rst"), lambda content: from_string(to_text(content))),
+    **dict.fromkeys((".md", ".markdown"), lambda content: _from_markdown(to_text(content))),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), _from_html),
+    ".docx": _from_word,
+    ".pdf": _from_pdf,
+}
