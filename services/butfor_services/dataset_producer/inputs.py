@@ -13,7 +13,7 @@ from butfor_services.dataset_producer.files import STDIN
 from butfor_services.dataset_producer.frames import Frame
 from butfor_services.dataset_producer.records import Record
 from butfor_shared.errors import BadInput, explain
-from butfor_shared.messages import Document, Text
+from butfor_shared.messages import Document, Event, Text
 
 Input = str | Path | Mapping[str, Any] | Frame
 
@@ -78,6 +78,19 @@ def _validate(record: Mapping[str, Any] | BadInput) -> Document:
     if isinstance(record, BadInput):
         raise record
     try:
-        return Document(**{name: record[name] for name in Text.model_fields if name in record})
+        document = Document(**{name: record[name] for name in Text.model_fields if name in record})
     except ValidationError as error:
         raise BadInput(*explain(error)) from None
+    if shifted := [event.id for event in document.events or () if _is_shifted(event, document)]:
+        raise BadInput(
+            f"event {shifted[0]!r} has a space at one end and cuts a word at the other; "
+            "its offsets must count characters, not bytes or UTF-16 units"
+        )
+    return document
+
+
+def _is_shifted(event: Event, document: Document) -> bool:
+    text, start, end = document.text, event.start, event.end
+    is_early = text[start].isspace() and text[end - 1 : end + 1].isalpha() and end < len(text)
+    is_late = text[end - 1].isspace() and text[start - 1 : start + 1].isalpha()
+    return is_early or is_late

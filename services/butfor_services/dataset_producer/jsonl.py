@@ -30,15 +30,13 @@ def read_lines(file: io.BufferedReader, place: str, name: str) -> Iterator[Recor
 def read_json(content: bytes, place: str, name: str) -> Iterator[Record]:
     """One document, or a list of them, which may be under "documents"."""
     try:
-        found = json.loads(to_text(content))
-    except json.JSONDecodeError as error:
-        if error.msg == "Extra data" and "\n" not in error.doc[: error.pos].strip():
+        found = orjson.loads(to_text(content))
+    except orjson.JSONDecodeError as error:
+        if "after document" in error.msg and "\n" not in error.doc[: error.pos].strip():
             yield from read_lines(io.BufferedReader(io.BytesIO(content)), place, name)
             return
         where = f"line {error.lineno}, column {error.colno}"
         raise BadInput(f"broken JSON at {where} ({error.msg}); correct it there") from None
-    except RecursionError:
-        raise BadInput("its JSON is nested too deeply; give a list of documents") from None
     if isinstance(found, dict):
         found = found.get("documents", found)
     if not isinstance(found, list):

@@ -62,7 +62,7 @@ def read_rows(header: list[str], rows: Rows, place: str, name: str) -> Iterator[
     drafts: dict[tuple[str, str], Draft] = {}
     for number, row in rows:
         given = dict(zip(columns, row, strict=True))
-        cells = {column: given.get(column, "").strip() for column in COLUMNS}
+        cells = {column: given.get(column, "").replace("\xa0", " ").strip() for column in COLUMNS}
         if not any(cells.values()):
             continue
         text, marked = unmark(cells["text"])

@@ -12,27 +12,27 @@ LARGEST_REPORT = 50 * 2**20
 _LIKE_MARKDOWN = re.compile(
     r"^(?:#{1,6} \w|```|\|[ :]*-{3}|={3,}$)|\*\*\w.{0,80}\*\*", re.MULTILINE
 )
-_EMBEDDED_FILE = re.compile(r"data:[\w/+.-]{1,80};base64,[\w+/=]+")
+_IMAGE_OR_COLOUR = re.compile(r"data:[\w/+.-]{1,80};base64,[\w+/=]+|\x1b\[[\d;]*m")
 
 
 def from_string(given: str) -> str:
     """Plain text, unless it has Markdown's headings, fences, tables or bold."""
-    text = re.sub("\r\n?", "\n", given.removeprefix("\ufeff"))
+    text = _prepared(re.sub("\r\n?", "\n", given.removeprefix("\ufeff")), 2 * LONGEST_TEXT)
     if _LIKE_MARKDOWN.search(text, endpos=LONGEST_TEXT):
         return _from_markdown(text)
-    return plain.unwrap(_bounded(text, 2 * LONGEST_TEXT))
+    return plain.unwrap(text)
 
 
 def _from_markdown(source: str) -> str:
     from butfor_services.dataset_producer.reports import markdown
 
-    return markdown.to_prose(_bounded(source, 2 * LONGEST_TEXT))
+    return markdown.to_prose(_prepared(source, 2 * LONGEST_TEXT))
 
 
 def _from_html(content: bytes) -> str:
     from butfor_services.dataset_producer.reports import html
 
-    return html.to_prose(_bounded(to_text(content), 10 * LONGEST_TEXT))
+    return html.to_prose(_prepared(to_text(content), 10 * LONGEST_TEXT))
 
 
 def _from_word(content: bytes) -> str:
@@ -47,9 +47,9 @@ def _from_pdf(content: bytes) -> str:
     return pdf.to_prose(content)
 
 
-def _bounded(source: str, longest: int) -> str:
-    """Refuses before parsing what is sure to be slow. Embedded images don't count."""
-    source = _EMBEDDED_FILE.sub("", source)
+def _prepared(source: str, longest: int) -> str:
+    """Drops what pasting leaves behind, and refuses what would be slow to parse."""
+    source = _IMAGE_OR_COLOUR.sub("", source).replace("\xa0", " ")
     if len(source) > longest:
         raise BadInput(
             f"it has {len(source):,} characters; split it into parts with at most "

@@ -11,6 +11,7 @@ from bs4.element import NavigableString
 from butfor_services.dataset_producer.marks import LITERAL, tags_in
 from butfor_services.dataset_producer.reports.lines import CELL_BORDER, join_lines
 from butfor_shared.errors import BadInput
+from butfor_shared.messages.documents import LONGEST_TEXT
 
 UNSEEN = {"head", "title", "script", "style", "noscript", "template", "svg", "del", "s", "strike"}
 FURNITURE = {"nav", "footer", "button", "select", "dialog"}
@@ -19,16 +20,26 @@ PARAGRAPHS = {"p", "li", "pre", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
 BLOCKS = PARAGRAPHS | {"div", "br", "hr", "ul", "ol", "dl", "dt", "dd", "blockquote", "address"}
 BLOCKS |= {"table", "caption", "td", "th", "figure", "figcaption", "details", "summary"}
 BLOCKS |= {"main", "article", "section", "header", "aside", "form", "fieldset", "center"}
+_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 _BRACKETED = re.compile(r"<([A-Za-z][^\s<>=/]*+)[^<>=/]*>")
 
 
 def to_prose(source: str, *, is_page: bool = True) -> str:
     """Of a whole page, only the main part is read."""
+    if len("".join(_MARKUP.sub("", source).split())) > 2 * LONGEST_TEXT:  # Parsing it is slow.
+        raise BadInput(f"its text has over {LONGEST_TEXT:,} characters; split it")
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
         root: Tag = BeautifulSoup(_escape_stray_brackets(source), "lxml")
-    if is_page:
-        parts = (root.find_all(name, limit=2) for name in ("main", "article"))
-        root = next((found[0] for found in parts if len(found) == 1), root)
+    whole = _prose(root)
+    for name in ("main", "article") if is_page else ():
+        found = root.find_all(name, limit=2)
+        # A small one is a teaser for another page.
+        if len(found) == 1 and 3 * len(part := _prose(found[0])) > len(whole):
+            return part
+    return whole
+
+
+def _prose(root: Tag) -> str:
     try:
         return join_lines("".join(_pieces(root)).split("\n"))
     except RecursionError:

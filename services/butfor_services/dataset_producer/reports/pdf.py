@@ -75,8 +75,8 @@ def _runs_on(line: Line, after: Line, leading: float, margin: float) -> bool:
     if abs(line.size - after.size) > 0.5 or _ENTRY.match(after.text) or CELL_BORDER in after.text:
         return False
     if after.y > line.y:  # A new page or column.
-        return (
-            after.text[:1].islower() or (_is_full(line, after, margin) and line.text[-1:].isalpha())
+        return after.text[:1].islower() or (
+            _is_full(line, after, margin) and line.text[-1:].isalpha()
         )
     is_next = (line.y - after.y) / line.size < 1.12 * leading
     return is_next and (after.text[:1].islower() or _is_full(line, after, margin))

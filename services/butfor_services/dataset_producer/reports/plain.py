@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 WRAP_WIDTHS = range(40, 121)
-_ENTRY = re.compile(r"\s*(?:[-*+•|>=#]|\(?\w{1,2}[.)]\s|\[?\d+[:/-]\d|[A-Z][\w ]{0,20}:\s)")
+_ENTRY = re.compile(r"\s*(?:[-*+•|>=#]|\d{1,2}[.)]\s|\(?\w\)\s|\[?\d+[:/-]\d|[A-Z][\w ]{0,20}:\s)")
 
 
 def unwrap(text: str) -> str:
