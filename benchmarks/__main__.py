@@ -4,7 +4,17 @@ import tempfile
 from contextlib import chdir
 from importlib import import_module
 
-NAMES = ["harness", "growth", "prefix", "gateway", "kafka", "chaos", "root_causes", "commands"]
+NAMES = [
+    "harness",
+    "growth",
+    "prefix",
+    "gateway",
+    "kafka",
+    "chaos",
+    "root_causes",
+    "verdicts",
+    "commands",
+]
 
 os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1"}
 sys.path.insert(0, os.getcwd())  # noqa: PTH109

@@ -50,8 +50,7 @@ def audit(suites: str | Iterable[str], **options: Unpack[Options]) -> Result:
 
 
 async def identify_async(inputs: Input | Iterable[Input], **options: Unpack[Options]) -> Result:
-    listed = [inputs] if isinstance(inputs, str | Path | Mapping) else inputs
-    return await _run(plan_identify(listed, load_settings(**options)))
+    return await _run(plan_identify(inputs, load_settings(**options)))
 
 
 async def audit_async(suites: str | Iterable[str], **options: Unpack[Options]) -> Result:

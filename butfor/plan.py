@@ -76,7 +76,9 @@ class Plan:
         return sorted({caller.adapter.host for caller in self.callers if caller.adapter.host})
 
 
-def plan_identify(inputs: Iterable[Input], settings: Settings, *, dry: bool = False) -> Plan:
+def plan_identify(
+    inputs: Input | Iterable[Input], settings: Settings, *, dry: bool = False
+) -> Plan:
     skipped: list[str] = []
     documents = read_documents(inputs, skipped if settings.skip_bad else None)
     return _plan(

@@ -1,0 +1,48 @@
+"""Accuracy on EventStoryLine, folded by topic: the encoder alone, and with the default model."""
+
+import os
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+
+import butfor
+from butfor_services.dataset_producer.eventstoryline import read_corpus
+from butfor_services.pair_finder.scoring import load_encoder
+from butfor_shared.suites import STRUCTURE
+
+METHODS = ["encoder", "calibrated"]
+
+
+def read_each_document_once():
+    encoder = load_encoder()
+    read = cache(encoder.read)
+    encoder.read = lambda text, spans, topic: read(text, tuple(spans), topic)
+
+
+def overall(result, task, method):
+    rows = result.metrics.pairs
+    return next(row for row in rows if (row.task, row.method, row.subset) == (task, method, "all"))
+
+
+def run():
+    data = Path(os.environ["BUTFOR_DATA"])
+    read_each_document_once()
+    development = [
+        article.model_dump() for article in read_corpus(data) if article.group in {"37", "41"}
+    ]
+    for budget in (0, 20, 40, 80):
+        result = butfor.identify(development, budget=budget, out="run")
+        asked = sum(bool(verdict.answers) for verdict in result.verdicts)
+        f1 = overall(result, "identify", "calibrated").f1.value
+        yield f"Topics 37 and 41, budget {budget}", f"F1 {f1:.1f}, {asked} pairs asked about"
+
+    row = overall(butfor.audit("eventstoryline", method="encoder"), "eventstoryline", "encoder")
+    figures = f"F1 {row.f1.value:.1f}, ECE {row.calibration_error:.3f}"
+    yield "All pairs, `encoder`", f"{figures}, direction of those found {row.direction.value:.1f}"
+
+    results = [butfor.audit("structure", method=METHODS, seed=seed, out="run") for seed in range(3)]
+    for task in STRUCTURE:
+        for method in METHODS:
+            rows = [overall(result, task, method) for result in results]
+            oa, cbi = fmean(row.oa.value for row in rows), fmean(row.cbi.value for row in rows)
+            yield f"{task}, `{method}`, mean of three seeds", f"OA {oa:.1f}, CBI {cbi:.1f}"
