@@ -7,7 +7,7 @@ from typing import NamedTuple
 from butfor_services.decision_aggregator.graphs import Graph, build_graph
 from butfor_services.metrics.ledger import Ledger
 from butfor_shared.database import Database
-from butfor_shared.messages import Document, Message, Method, Sweep, Text, Verdict
+from butfor_shared.messages import Method, Sweep, Text, Verdict
 from butfor_shared.methods import judges
 
 BEST_FIRST: tuple[Method, ...] = ("calibrated", "encoder", "two-way", "potential-outcomes", "vote")
@@ -28,12 +28,8 @@ class Documents:
             " (sweep TEXT, position INTEGER, document TEXT, UNIQUE (sweep, position))"
         )
 
-    def keep(self, sweep: str, messages: Iterable[Message]) -> None:
-        rows = (
-            (sweep, m.position, m.model_dump_json(include={"id", "text", "events"}))
-            for m in messages
-            if isinstance(m, Document)
-        )
+    def keep(self, sweep: str, lines: Iterable[bytes]) -> None:
+        rows = ((sweep, position, line.decode()) for position, line in enumerate(lines))
         self._database.executemany("INSERT OR IGNORE INTO documents VALUES (?, ?, ?)", rows)
         self._database.commit()
 
@@ -41,6 +37,7 @@ class Documents:
         """The graphs come from the best method that was run."""
         ranks = {method: rank for rank, method in enumerate(BEST_FIRST)}
         judge = min(judges(sweep, "pair"), key=lambda j: ranks.get(j.method, len(ranks)))
+        per_item = len(judges(sweep, "pair"))
         by_document = groupby(ledger.verdicts(sweep.id), lambda verdict: verdict.position[0])
         position, group = next(by_document, (None, iter(())))
         query = "SELECT position, document FROM documents WHERE sweep = ? ORDER BY position"
@@ -51,7 +48,7 @@ class Documents:
                 position, group = next(by_document, (None, iter(())))
             expected = ledger.expected(sweep.id, place)
             events = document.events or (expected.events if expected else ())
-            awaited = expected.verdicts // len(judges(sweep, "pair")) if expected else -1
+            awaited = expected.verdicts // per_item if expected else -1
             note = (expected and expected.note) or _gaps(verdicts, awaited)
             graph = build_graph(document.id, document.text, events, verdicts, note)
             yield Analysis(document.text, graph, {v.id: v for v in verdicts if v.causal})

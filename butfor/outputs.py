@@ -1,11 +1,10 @@
 """Writes a run's files from its store, and compares runs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 from butfor import report
 from butfor.derived import Derived, Deriver
-from butfor.plan import Plan
 from butfor.report.documents import DocumentSections
 from butfor.report.examples import Examples, PageData
 from butfor.report.findings import findings
@@ -21,14 +20,6 @@ from butfor_shared.database import open_database
 from butfor_shared.messages import Verdict
 
 COMPARED = "compared"
-
-
-@contextmanager
-def open_run(plan: Plan) -> Iterator[RunFolder]:
-    with RunFolder.create(plan.out, plan.manifest) as folder:
-        if plan.command == "identify":
-            folder.documents.keep(plan.sweep.id, plan.source.publish(plan.sweep))
-        yield folder
 
 
 def write_results(folder: RunFolder, skipped: Sequence[str]) -> Result:

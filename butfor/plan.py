@@ -8,7 +8,7 @@ from typing import Any
 
 from butfor.calibrations import choose, read_calibration, shipped
 from butfor.gates import Gate
-from butfor.run_folder import Manifest
+from butfor.run_folder import Manifest, RunFolder
 from butfor_services.dataset_producer import Part, Source
 from butfor_services.dataset_producer.inputs import Input, read_documents
 from butfor_services.dataset_producer.suites import draw_suites
@@ -58,6 +58,13 @@ class Plan:
     @property
     def uses_encoder(self) -> bool:
         return needs_encoder(self.sweep.methods, has_events=not self.source.without_events)
+
+    @contextmanager
+    def open_folder(self) -> Iterator[RunFolder]:
+        with RunFolder.create(self.out, self.manifest) as folder:
+            if self.command == "identify":
+                folder.documents.keep(self.sweep.id, self.source.lines())
+            yield folder
 
     def total(self, announced: int, parts: int) -> int:
         """How many verdicts there will be, going by the parts that have been announced."""
@@ -150,7 +157,7 @@ def _plan(
             callers = connect_all(sorted(set(settings.model)), settings, calls=not dry)
         with _noting(problems):
             if needs_encoder(settings.method, has_events=not source.without_events):
-                require_local("the encoder, which finds events and scores pairs,")
+                require_local("finding events, like --method calibrated or encoder,")
     with _noting(problems):
         sweep = make_sweep(settings)
     for text in settings.fail_if:

@@ -6,7 +6,7 @@ from itertools import islice
 from time import monotonic
 
 from butfor.control import Control
-from butfor.outputs import open_run, write_results
+from butfor.outputs import write_results
 from butfor.plan import Plan, Watch
 from butfor.result import Result
 from butfor.run_folder import RunFolder
@@ -29,7 +29,7 @@ async def run_on_kafka(plan: Plan, watch: Watch) -> Result:
         gateways = await control.require_services(plan.sweep.models)
         plan = plan.served_by([gateway.identity for gateway in gateways])
         hosts = [f"the broker {plan.settings.kafka}", *sorted({g.host for g in gateways if g.host})]
-        with open_run(plan) as folder:
+        with plan.open_folder() as folder:
             log.info("Text is sent to: %s", ", ".join(hosts))
             try:
                 async with Follower.open(bus, _copying(folder, plan.sweep.id)) as results:

@@ -2,7 +2,6 @@
 
 import logging
 
-from butfor.outputs import open_run, write_results
 from butfor.plan import Plan, Watch
 from butfor.result import Result
 from butfor.run_folder import RunFolder
@@ -31,13 +30,16 @@ async def run(plan: Plan, watch: Watch = lambda done, total: None) -> Result:
         return await run_on_kafka(plan, watch)
     if plan.uses_encoder:
         await run_locally(load_encoder)
-    with open_run(plan) as folder:
+    with plan.open_folder() as folder:
         log.info(
             "Text is sent to: %s", ", ".join(plan.hosts) or "nowhere; it stays in this process"
         )
         try:
             await _run_in_process(plan, folder, watch)
         finally:
+            # Imported late, so that the first call doesn't wait for numpy and scipy.
+            from butfor.outputs import write_results
+
             result = write_results(folder, plan.skipped)
     return result
 

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that --help is instant."""
 
+import gc
 import logging
 import sys
 
@@ -29,6 +30,8 @@ app.add_typer(kafka.app, name="kafka")
 def main() -> None:
     # Libraries' warnings would otherwise be printed over our own account of what went wrong.
     logging.getLogger().addHandler(logging.NullHandler())
+    # A sweep makes many short-lived objects and few cycles.
+    gc.set_threshold(50_000, 20, 100)
     try:
         app(prog_name="butfor")
     except ValueError as error:

@@ -10,6 +10,7 @@ from butfor.cli.options import with_sweep_options
 
 if TYPE_CHECKING:
     from butfor.plan import Plan
+    from butfor.result import Result
 
 GATE_TRIPPED, INCOMPLETE = 1, 3
 
@@ -59,14 +60,15 @@ def audit(
 
 
 def _carry_out(plan: "Plan", dry: bool, why: str | None = None) -> None:
-    from butfor.cli import causes, tables
     from butfor.cli.terminal import complain, progress_bar
     from butfor.estimate import estimate
     from butfor.loops import run_blocking
     from butfor.running import run
 
     if dry:
-        tables.show_estimate(run_blocking(estimate(plan)), plan)
+        from butfor.cli.tables import show_estimate
+
+        show_estimate(run_blocking(estimate(plan)), plan)
         return
     try:
         with progress_bar() as watch:
@@ -79,6 +81,13 @@ def _carry_out(plan: "Plan", dry: bool, why: str | None = None) -> None:
             raise
         complain(f"The run stopped: {errors.exceptions[0]}. The same command resumes it.")
         raise typer.Exit(INCOMPLETE) from None
+    _conclude(result, plan, why)
+
+
+def _conclude(result: "Result", plan: "Plan", why: str | None) -> None:
+    from butfor.cli import causes, tables
+    from butfor.cli.terminal import complain
+
     tables.show_result(result, plan)
     if why:
         causes.show_why(result, why)

@@ -13,10 +13,10 @@ from butfor_services.decision_aggregator.graphs import Graph, Link
 from butfor_services.decision_aggregator.graphs.themes import Cause, group_causes
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.excerpts import excerpt
-from butfor_shared.messages import Wording
+from butfor_shared.messages import Verdict, Wording
 
 MOST_SHOWN, MOST_CHARACTERS, MOST_LINKS = 100, 1_500_000, 150
-MOST_GROUPED, MOST_THEMES, ROOTS_SHOWN = 5000, 100, 5
+MOST_GROUPED, MOST_THEMES, PER_THEME, ROOTS_SHOWN = 5000, 100, 12, 5
 
 
 class Piece(NamedTuple):
@@ -47,6 +47,7 @@ class DocumentSections:
         self._page, self._store = page, store
         self._panels: list[Panel] = []
         self._causes: list[Cause] = []
+        self._support: dict[str, tuple[Verdict, Wording]] = {}
         self._count = self._characters = 0
 
     def add(self, analysis: Analysis) -> None:
@@ -54,7 +55,9 @@ class DocumentSections:
         self._count += 1
         if graph.root_causes and len(self._causes) < MOST_GROUPED:
             root = graph.root_causes[0]
-            self._causes.append(Cause(graph.id, graph.labels[root], self._evidence(analysis, root)))
+            link = graph.effects[root][0]
+            self._causes.append(Cause(graph.id, graph.labels[root], link.verdict))
+            self._support[link.verdict] = _support(analysis, link)
         if len(self._panels) < MOST_SHOWN and self._characters < MOST_CHARACTERS:
             self._characters += len(analysis.text)
             self._panels.append(self._panel(analysis))
@@ -88,6 +91,8 @@ class DocumentSections:
         table = Table("Root causes", note, ["Root cause", "Reports", "Which"])
         for number, group in enumerate(group_causes(self._causes)[:MOST_THEMES]):
             key, names = f"theme-{number}", ", ".join(cause.document for cause in group[:20])
+            for cause in group[:PER_THEME]:
+                self._show(*self._support[cause.evidence])
             if self._page:
                 self._page.alias(key, [cause.evidence for cause in group])
             count = Cell(str(len(group)), len(group))
@@ -104,7 +109,7 @@ class DocumentSections:
         panel.drawing = draw(graph, roots[:3])
         strongest = sorted(graph.links, key=lambda link: -link.strength)[:MOST_LINKS]
         for link in [*(arrow.link for arrow in panel.drawing.arrows), *strongest]:
-            self._show(analysis, link)
+            self._show(*_support(analysis, link))
         rows = [
             [
                 Cell(graph.labels[link.cause]),
@@ -127,16 +132,19 @@ class DocumentSections:
         links = analysis.graph.effects[root][:3]
         key = f"root-{links[0].verdict}"
         for link in links:
-            self._show(analysis, link)
+            self._show(*_support(analysis, link))
         if self._page:
             self._page.alias(key, [link.verdict for link in links])
         return key
 
-    def _show(self, analysis: Analysis, link: Link) -> None:
-        if self._page and link.verdict not in self._page.cells and self._page.has_room:
-            passage, focus = excerpt(analysis.text, [link.cause_span, link.effect_span])
-            sentences = Wording(passage=passage, question="", focus=focus)
-            self._page.add(analysis.verdicts[link.verdict], self._store, [link.verdict], sentences)
+    def _show(self, verdict: Verdict, sentences: Wording) -> None:
+        if self._page and verdict.id not in self._page.cells and self._page.has_room:
+            self._page.add(verdict, self._store, [verdict.id], sentences)
+
+
+def _support(analysis: Analysis, link: Link) -> tuple[Verdict, Wording]:
+    passage, focus = excerpt(analysis.text, [link.cause_span, link.effect_span])
+    return analysis.verdicts[link.verdict], Wording(passage=passage, question="", focus=focus)
 
 
 def _pieces(text: str, graph: Graph, roots: list[str]) -> list[Piece]:

@@ -38,7 +38,8 @@ class ProviderSettings(Section):
 
     kind: str | None = None
     base_url: str | None = None
-    api_key_env: str | None = None
+    api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
+    """The variable's name. The pattern keeps a pasted key out of messages and files."""
 
 
 class Price(Section):

@@ -98,7 +98,9 @@ def test_flags_outrank_variables_which_outrank_the_file(monkeypatch, tmp_path):
 def test_a_named_server_gets_no_other_providers_key_and_is_announced(provider, tmp_path):
     entry = f'[providers.lab]\nkind = "openai"\nbase_url = "{provider.url}/v1"'
     (tmp_path / "butfor.toml").write_text(entry)
-    done = cli("identify", write_lines("in.jsonl", [document()]), "--model", "lab/m")
+    done = cli(
+        "identify", write_lines("in.jsonl", [document()]), "--model", "lab/m", "--method", "direct"
+    )
     assert f"Text is sent to: {provider.url.removeprefix('http://')}" in done.stderr
     assert {call.headers.get("Authorization") for call in provider.calls} == {None}
 

@@ -60,15 +60,19 @@ class Source:
             self.without_events += part.events is None
             self.unlabelled += pairs - sum(p.label is not None for p in part.pairs or ())
 
+    def lines(self) -> Iterator[bytes]:
+        """Each part as JSON, in order."""
+        self._spool.seek(0)
+        return iter(self._spool)
+
     def publish(self, sweep: Sweep) -> Iterator[Message]:
         yield Submitted(sweep=sweep.id, parts=self.parts)
         yield from chain.from_iterable(self.read(sweep))
 
     def read(self, sweep: Sweep, settled: Settled = lambda *_: ()) -> Iterator[list[Message]]:
         """The messages of each part, leaving out the items that are already settled."""
-        self._spool.seek(0)
         parser = TypeAdapter[Part](Tagged)
-        for position, part in enumerate(map(parser.validate_json, self._spool)):
+        for position, part in enumerate(map(parser.validate_json, self.lines())):
             verdicts = len(judges(sweep, part.subject.kind if isinstance(part, Case) else "pair"))
             done = tuple(settled(position, verdicts))
             if isinstance(part, Document):

@@ -1,5 +1,6 @@
 """Runs the encoder over a document, and marks the pairs that are worth asking the models about."""
 
+import logging
 from collections.abc import Collection, Sequence
 from functools import cache
 from hashlib import sha256
@@ -17,6 +18,8 @@ from butfor_shared.suites import STRUCTURE, eventstoryline_topic
 if TYPE_CHECKING:
     from butfor_services.pair_finder.encoder import Encoder
 
+log = logging.getLogger("butfor")
+
 SHORTEST = 200
 """A shorter text gets the budget of one with this many words."""
 
@@ -32,6 +35,7 @@ def weights_digest() -> str:
 
 @cache
 def load_encoder() -> "Encoder":
+    log.info("Loading the encoder, which is downloaded on first use")
     try:
         import transformers
 

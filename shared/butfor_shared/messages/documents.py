@@ -56,7 +56,8 @@ class Text(Frozen):
             yield f"its text has {len(self.text):,} characters, over {LONGEST_TEXT:,}; split it"
         if len(self.events or ()) > MOST_EVENTS:
             yield f"it has {len(self.events or ()):,} events, over {MOST_EVENTS:,}; split it"
-        for name, count in Counter(event.id for event in self.events or ()).items():
+        ids = [event.id for event in self.events or ()]
+        for name, count in Counter(ids).items() if len(set(ids)) < len(ids) else ():
             if count > 1:
                 yield f"event id {name!r} is used {count} times; give each event its own"
         for event in self.events or ():

@@ -22,7 +22,14 @@ def test_listed_prices_are_used_and_an_unknown_one_is_not_free(provider, ask):
     listed, unknown = ask(model=["openai/gpt-4o-mini", "openai/m"]).metrics.models
     assert listed.cost > 0
     assert unknown.cost is None
-    done = cli("identify", write_lines("in.jsonl", documents(1)), "--model", "openai/m")
+    done = cli(
+        "identify",
+        write_lines("in.jsonl", documents(1)),
+        "--model",
+        "openai/m",
+        "--method",
+        "direct",
+    )
     assert "unknown" in done.stdout
     assert "$0" not in done.stdout
 

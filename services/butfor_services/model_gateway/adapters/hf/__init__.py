@@ -1,6 +1,7 @@
 """Models from the Hugging Face hub or a folder, run in this process but off the event loop."""
 
 import asyncio
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -12,6 +13,8 @@ from butfor_shared.messages import Form
 
 if TYPE_CHECKING:
     from butfor_services.model_gateway.adapters.hf.engine import Engine
+
+log = logging.getLogger("butfor")
 
 Waiting = tuple[Order, asyncio.Future[Output]]
 
@@ -84,5 +87,7 @@ class HuggingFace(Adapter):
     def _run(self, orders: list[Order]) -> dict[int, Output | Failure]:
         from butfor_services.model_gateway.adapters.hf.loading import load
 
-        self._engine = self._engine or load(self._source, self._context)
+        if self._engine is None:
+            log.info("Loading %s, which is downloaded on first use", self.name)
+            self._engine = load(self._source, self._context)
         return self._engine.run_some(orders)
