@@ -76,7 +76,7 @@ def simulate(monkeypatch, adapter, calls):
     ids=["bucket", "small bucket", "fixed window", "sliding window"],
 )
 def test_an_unstated_limit_is_found(monkeypatch, limit, latency, delay):
-    rate, refused = simulate(monkeypatch, Limited(limit(), latency, delay), 1500)
+    rate, refused = simulate(monkeypatch, Limited(limit(), latency, delay), 2500)
     assert (rate >= 45, refused < 0.05) == (True, True), (rate, refused)
 
 
