@@ -105,7 +105,9 @@ class Bus:
             yield consumer
         finally:
             with suppress(TimeoutError):
-                await asyncio.wait_for(consumer.stop(), STOP_DEADLINE)
+                # After a failed fetch, aiokafka's stop can raise a CancelledError of its own.
+                stopping = asyncio.gather(consumer.stop(), return_exceptions=True)
+                await asyncio.wait_for(stopping, STOP_DEADLINE)
 
     async def _send(self, record: Record) -> Any:
         return await self.broker.publish(
