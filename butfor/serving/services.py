@@ -1,5 +1,6 @@
 """What each service needs in order to run on Kafka."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import AsyncExitStack, closing
@@ -7,11 +8,17 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from prometheus_client import REGISTRY
+
 from butfor.plan import make_sweep, with_defaults
 from butfor.run_folder import make_private
+from butfor.serving.lag import watch_lag
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
+from butfor_services.metrics.activity import Activity
+from butfor_services.metrics.exporter import Exporter
 from butfor_services.metrics.ledger import Ledger
+from butfor_services.metrics.readings import read_figures, read_progress
 from butfor_services.model_gateway.providers import connect_all
 from butfor_services.model_gateway.serving import Cancellations, ServedGateway
 from butfor_services.pair_finder import PairFinder
@@ -100,6 +107,21 @@ async def ledger_keeper(host: Host) -> None:
     follower = await host.follow(metrics.routes(Ledger(database)))
     follower.bookmarks, follower.sends_dead_letters = Bookmarks(database, "metrics"), True
     await follower.seek(follower.bookmarks.load())
+    activity = Activity(database)
+    follower.on_handled = activity.note
+    # Apart, so that progress never waits for a large sweep's figures.
+    for read in (read_progress, read_figures):
+        exporter = Exporter(host.settings.ledger, activity, read)
+        REGISTRY.register(exporter)
+        host.stack.callback(REGISTRY.unregister, exporter)
+        host.chores.append(exporter.run)
+    host.chores += [partial(watch_lag, host.bus), partial(_forget_old, activity, host.settings)]
+
+
+async def _forget_old(activity: Activity, settings: Settings) -> None:
+    while True:
+        await asyncio.sleep(3600)
+        await activity.forget(quiet_for=3600 * settings.kafka_retention_hours)
 
 
 SERVICES: dict[str, Callable[[Host], Awaitable[None]]] = {

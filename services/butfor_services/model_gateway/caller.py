@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import random
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from secrets import token_hex
 from time import monotonic
 
@@ -47,6 +49,7 @@ class Caller:
         self.identity = digest(model, limits.options, limits.context)
         """Covers the settings that change the model's answers."""
         self.stopped: str | None = None
+        self.around_attempt: Callable[[], AbstractContextManager[None]] = nullcontext
         self._warmer = Warmer(adapter.caches_from if self.concurrency > 1 else None)
         self._patience = patience
 
@@ -94,7 +97,8 @@ class Caller:
                 started = await self.pacer.pace(tokens)
                 if self.stopped:
                     raise Stop(self.stopped)
-                output = await self.adapter.call(order)
+                with self.around_attempt():
+                    output = await self.adapter.call(order)
             except Retry as failure:
                 self.pacer.failed(started, isinstance(failure, Throttled), failure.delay)
                 self._give_up_if_hopeless(failure)

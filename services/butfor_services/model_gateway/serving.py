@@ -2,18 +2,23 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
 
 from butfor_services.model_gateway import Gateway, reply_to
 from butfor_services.model_gateway.caller import Caller
+from butfor_services.model_gateway.failures import Failure, Retry, Stop, Throttled
 from butfor_services.model_gateway.store import RecentAnswers
-from butfor_shared import topics
-from butfor_shared.messages import GatewayState, Message, Reply, Request, SweepState
+from butfor_shared import telemetry, topics
+from butfor_shared.messages import Call, GatewayState, Message, Reply, Request, SweepState, Usage
 from butfor_shared.runtime import Job, Route
 
 log = logging.getLogger("butfor")
 
 TRY_AGAIN_AFTER = 15.0
+FAILURES = {"throttled": Throttled, "retried": Retry, "stopped": Stop, "rejected": Failure}
+"""The narrowest first."""
 
 
 class Cancellations:
@@ -29,6 +34,37 @@ class Cancellations:
         return request.ask.attempt <= self._attempts.get(request.ask.sweep, -1)
 
 
+class Meter(RecentAnswers):
+    """Exports a model's calls. As the store, it sees each paid call once and no recalled one."""
+
+    def __init__(self, model: str) -> None:
+        super().__init__()
+        self.paused = telemetry.PAUSED.labels(model)
+        # A counter that first appears above zero hides its first increase from Prometheus.
+        self._attempts = {o: telemetry.ATTEMPTS.labels(model, o) for o in ("answered", *FAILURES)}
+        self._tokens = {kind: telemetry.TOKENS.labels(model, kind) for kind in Usage.model_fields}
+        self._latency, self._cost = telemetry.LATENCY.labels(model), telemetry.COST.labels(model)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        start = monotonic()
+        try:
+            yield
+        except Failure as failure:
+            outcome = next(name for name, kind in FAILURES.items() if isinstance(failure, kind))
+            self._attempts[outcome].inc()
+            raise
+        self._attempts["answered"].inc()
+        self._latency.observe(monotonic() - start)
+        self.paused.set(0)
+
+    def add(self, name: str, request: Request, call: Call) -> None:
+        super().add(name, request, call)
+        self._cost.inc(max(0, call.cost or 0))
+        for kind, count in call.usage:
+            self._tokens[kind].inc(max(0, count))
+
+
 class ServedGateway:
     """Failing a stopped model's requests would lose work that nobody may be there to resend."""
 
@@ -39,7 +75,9 @@ class ServedGateway:
         publish: Callable[[list[Message]], Awaitable[None]],
     ) -> None:
         self._caller, self._cancellations, self._publish = caller, cancellations, publish
-        self._gateway = Gateway(caller, RecentAnswers())
+        self._meter = Meter(caller.model)
+        caller.around_attempt = self._meter.attempt
+        self._gateway = Gateway(caller, self._meter)
         self._pausing = asyncio.Lock()
 
     def routes(self) -> list[Route]:
@@ -68,6 +106,7 @@ class ServedGateway:
         async with self._pausing:
             if self._caller.stopped:
                 log.error("%s is paused: %s", self._caller.model, self._caller.stopped)
+                self._meter.paused.set(1)
                 await self.announce()
                 await asyncio.sleep(TRY_AGAIN_AFTER)
                 self._caller.restart()

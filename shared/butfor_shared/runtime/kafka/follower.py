@@ -1,7 +1,7 @@
 """Reads whole topics outside any group, for those who must see every record."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Self
 
@@ -39,6 +39,7 @@ class Follower:
         self.only = b""
         """Records without these bytes are passed over unread."""
         self.sends_dead_letters = False
+        self.on_handled: Callable[[Any, float], None] = lambda message, written_at: None
 
     @classmethod
     @asynccontextmanager
@@ -82,7 +83,8 @@ class Follower:
             topic = self._bus.short(part.topic)
             for record in (r for r in records if self.only in (r.value or b"")):
                 try:
-                    self._steps[topic].handle(read(topic, record.value))
+                    self._steps[topic].handle(message := read(topic, record.value))
+                    self.on_handled(message, record.timestamp / 1000)
                 except (Unreadable, OverflowError) as error:
                     if self.sends_dead_letters:
                         dead.append(self._bus.dead_letter(record, str(error)))

@@ -1,0 +1,87 @@
+"""A sweep's gauges. Its figures come from the function that gives the report's."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from math import isfinite
+
+import numpy as np
+
+from butfor_services.metrics.figures import ALL, ClaimRow, Figure, PairRow, Row, ScoreRow, Who
+from butfor_services.metrics.labels import MOST_JUDGES, Limits
+from butfor_services.metrics.ledger import Ledger
+from butfor_services.metrics.summary import summarise, who_gave
+from butfor_shared import telemetry
+from butfor_shared.messages import Verdict
+from butfor_shared.telemetry import Reading, SweepGauge
+
+PERCENTILES = (5, 25, 50, 75, 95)
+
+
+def read_progress(ledger: Ledger, sweep: str) -> Iterator[Reading]:
+    progress = ledger.progress(sweep)
+    # A stream has no stated number of parts, and is open only while it owes verdicts.
+    owes = progress.verdicts < progress.expected or progress.parts_announced < (progress.parts or 0)
+    yield Reading(telemetry.OPEN, (), owes)
+    yield Reading(telemetry.VERDICTS, ("expected",), progress.expected)
+    yield Reading(telemetry.VERDICTS, ("done",), progress.verdicts)
+    yield Reading(telemetry.VERDICTS, ("failed",), progress.failed)
+
+
+def read_figures(ledger: Ledger, sweep: str) -> Iterator[Reading]:
+    """The most important come first, for when there are too many to export."""
+    limits, spread = Limits(), Spread()
+    verdicts = spread.watch(limits.apply(ledger.verdicts(sweep)))
+    metrics = summarise(sweep, verdicts, complete=False)
+    yield Reading(telemetry.LEFT_OUT, (), limits.left_out)
+    for model in metrics.models[:MOST_JUDGES]:
+        yield Reading(telemetry.UNREADABLE, (model.model,), model.unreadable or 0)
+    yield from spread.readings()
+    rows: list[Row] = [*metrics.pairs, *metrics.scores, *metrics.claims]
+    for row in sorted(rows, key=lambda row: row.subset != ALL):
+        if row.source == "run":
+            yield from _read_row(row)
+
+
+def _read_row(row: Row) -> Iterator[Reading]:
+    labels = (row.task, row.subset, *_name(row.who))
+    for gauge, figure in _figures(row).items():
+        if isinstance(figure, Figure):
+            yield from (Reading(gauge, (*labels, b), v) for b, v in figure if v is not None)
+        elif figure is not None:
+            yield Reading(gauge, labels, figure)
+
+
+def _figures(row: Row) -> dict[SweepGauge, Figure | float | None]:
+    figures: dict[SweepGauge, Figure | float | None] = {telemetry.UNDECIDED: row.undecided}
+    if isinstance(row, PairRow):
+        figures |= {telemetry.OA: row.oa, telemetry.CBI: row.cbi, telemetry.LEAN: row.lean}
+        figures |= {telemetry.JUDGED_CAUSAL: row.judged_causal}
+    elif isinstance(row, ScoreRow):
+        figures |= {telemetry.ILLUSION: row.bias, telemetry.SENSITIVITY: row.sensitivity}
+    elif isinstance(row, ClaimRow):
+        figures |= {telemetry.CAUSAL_HEADLINES: row.causal}
+    return figures
+
+
+def _name(who: Who) -> tuple[str, str, str]:
+    return who.method, " + ".join(who.models), who.variant
+
+
+class Spread:
+    """Counts each judge's P1 - P2 by hundredths."""
+
+    def __init__(self) -> None:
+        self._counts: dict[tuple[str, Who], Counter[float]] = defaultdict(Counter)
+
+    def watch(self, verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
+        for verdict in verdicts:
+            if verdict.delta_p is not None and isfinite(verdict.delta_p):
+                self._counts[verdict.task, who_gave(verdict)][round(verdict.delta_p, 2)] += 1
+            yield verdict
+
+    def readings(self) -> Iterator[Reading]:
+        for (task, who), counts in self._counts.items():
+            values, weights = list(counts), list(counts.values())
+            found = np.percentile(values, PERCENTILES, weights=weights, method="inverted_cdf")
+            for percentile, value in zip(PERCENTILES, found, strict=True):
+                yield Reading(telemetry.DELTA_P, (task, *_name(who), str(percentile)), value)
