@@ -1,0 +1,73 @@
+"""What both dashboards are made of."""
+
+from grafana_foundation_sdk.builders import bargauge, common, dashboard, prometheus, timeseries
+from grafana_foundation_sdk.models.common import LegendDisplayMode, VizOrientation
+from grafana_foundation_sdk.models.dashboard import (
+    DataSourceRef,
+    FieldColorModeId,
+    VariableOption,
+    VariableRefresh,
+)
+
+SOURCE = DataSourceRef(type_val="prometheus", uid="${datasource}")
+HERE = 'namespace=~"$namespace"'
+
+
+def board(name: str) -> dashboard.Dashboard:
+    return (
+        dashboard.Dashboard(f"butfor: {name}")
+        .uid(f"butfor-{name}")
+        .tags(["butfor"])
+        .refresh("30s")
+        .time("now-3h", "now")
+        .with_variable(dashboard.DatasourceVariable("datasource").type("prometheus"))
+        .with_variable(choice("namespace", "butfor_lag"))
+        .with_variable(choice("sweep", f"butfor_sweep_open{{{HERE}}}"))
+    )
+
+
+def choice(label: str, series: str) -> dashboard.QueryVariable:
+    return (
+        dashboard.QueryVariable(label)
+        .datasource(SOURCE)
+        .query(f"label_values({series}, {label})")
+        .refresh(VariableRefresh.ON_TIME_RANGE_CHANGED)
+        .multi(True)
+        .include_all(True)
+        .all_value(".*")
+        .current(VariableOption(text="All", value="$__all"))
+    )
+
+
+def lines(title: str, about: str, unit: str, query: str, legend: str) -> timeseries.Panel:
+    key = common.VizLegendOptions().show_legend(True).display_mode(LegendDisplayMode.TABLE)
+    return (
+        timeseries.Panel()
+        .title(title)
+        .description(about)
+        .datasource(SOURCE)
+        .span(12)
+        .height(10)
+        .unit(unit)
+        .legend(key.calcs(["lastNotNull"]))
+        .with_target(prometheus.Dataquery().ref_id("A").expr(query).legend_format(legend).range())
+    )
+
+
+def bars(title: str, about: str, unit: str, query: str, legend: str) -> bargauge.Panel:
+    return (
+        bargauge.Panel()
+        .title(title)
+        .description(about)
+        .datasource(SOURCE)
+        .span(12)
+        .height(10)
+        .unit(unit)
+        .decimals(1)
+        .min(0)
+        .max(100)
+        .orientation(VizOrientation.HORIZONTAL)
+        .color_scheme(dashboard.FieldColor().mode(FieldColorModeId.PALETTE_CLASSIC))
+        .reduce_options(common.ReduceDataOptions().calcs(["lastNotNull"]))
+        .with_target(prometheus.Dataquery().ref_id("A").expr(query).legend_format(legend).instant())
+    )
