@@ -1,0 +1,5 @@
+apiVersion: 1
+providers:
+  - name: butfor
+    type: file
+    options: {path: /etc/butfor/dashboards}
