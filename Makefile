@@ -57,3 +57,5 @@ servers: .tools/ollama/bin/ollama .tools/llama/bin/llama-server
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet "lm_eval[api]==0.4.13" "inspect-ai==0.3.299" openai
 	touch $@
+
+include deploy/tools.mk

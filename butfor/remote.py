@@ -2,8 +2,11 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import islice
 from time import monotonic
+
+from aiokafka.errors import KafkaError
 
 from butfor.control import Control
 from butfor.outputs import write_results
@@ -12,6 +15,7 @@ from butfor.result import Result
 from butfor.run_folder import RunFolder
 from butfor_services import metrics
 from butfor_shared import topics
+from butfor_shared.errors import BadInput
 from butfor_shared.messages import Message, Reply, Submitted, SweepState
 from butfor_shared.runtime import Route, Step
 from butfor_shared.runtime.kafka.bus import Bus, connect
@@ -25,16 +29,26 @@ QUIET_AFTER = 30
 
 
 async def run_on_kafka(plan: Plan, watch: Watch) -> Result:
-    async with connect(plan.settings) as bus, Control.open(bus) as control:
-        gateways = await control.require_services(plan.sweep.models)
-        plan = plan.served_by([gateway.identity for gateway in gateways])
-        hosts = [f"the broker {plan.settings.kafka}", *sorted({g.host for g in gateways if g.host})]
-        with plan.open_folder() as folder:
-            log.info("Text is sent to: %s", ", ".join(hosts))
-            try:
+    folder = None
+    with ExitStack() as stack:
+        try:
+            async with connect(plan.settings) as bus, Control.open(bus) as control:
+                gateways = await control.require_services(plan.sweep.models)
+                plan = plan.served_by([gateway.identity for gateway in gateways])
+                folder = stack.enter_context(plan.open_folder())
+                hosts = sorted({gateway.host for gateway in gateways if gateway.host})
+                log.info(
+                    "Text is sent to: %s", ", ".join([f"the broker {bus.settings.kafka}", *hosts])
+                )
                 async with Follower.open(bus, _copying(folder, plan.sweep.id)) as results:
                     await RemoteSweep(plan, folder, bus, control, results).run(watch)
-            finally:
+        except KafkaError as error:
+            if folder is None:
+                raise BadInput(f"--kafka {plan.settings.kafka}: {error}") from None
+            log.warning("Kafka failed: %s", error)
+        finally:
+            # Only now, since writing a large report would time the connections out.
+            if folder:
                 result = write_results(folder, plan.skipped)
     return result
 

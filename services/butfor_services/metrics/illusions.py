@@ -66,7 +66,7 @@ def illusion_comparisons(sheet: Sheet) -> Iterator[Comparison]:
                 second=second,
                 items=int(shared.sum()),
                 differences={"bias": gap},
-                p_value=float(wilcoxon(gaps).pvalue) if gaps.any() else 1.0,
+                p_value=float(wilcoxon(gaps, method="asymptotic").pvalue) if gaps.any() else 1.0,
                 effect_size=gap.value / spread if spread else None,
             )
 
