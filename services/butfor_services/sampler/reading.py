@@ -22,9 +22,9 @@ def read_sample(sample: Sample, form: Form, reasoned: bool) -> float | str | Non
     if len(text) > LONGEST:
         text = f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
     text = MARKUP.sub("", TAGGED.sub("\nAnswer: ", text)).strip()
-    if sample.truncated:
-        # Its last word may be cut short, and its conclusion is missing.
-        text = re.sub(r"(?<!\w)\w+\.?$", "", text) if form == "score" else text.rstrip("NnOo")
+    if sample.truncated and form == "score":
+        # Its last number may have lost a digit.
+        text = re.sub(r"(?<!\w)\w+\.?$", "", text)
     reader = read_yes_no if form == "yes-no" else read_score
     return reader(text, reasoned=reasoned, finished=not sample.truncated)
 

@@ -70,7 +70,7 @@ def test_reasoning_ends_with_its_answer():
     ("text", "form", "reasoned", "value"),
     [
         ("Yes, because the st", "yes-no", False, 1),
-        ("No", "yes-no", False, None),
+        ("No", "yes-no", False, 0),
         ("Yes, both occur, but", "yes-no", True, None),
         ("Score: 7", "score", False, None),
         ("Of the 40 patients, we", "score", False, None),
