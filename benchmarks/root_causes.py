@@ -7,6 +7,7 @@ import butfor
 from butfor_services.dataset_producer.inputs import read_documents
 from tests.support import ROOT
 
+MODEL = "hf/google/flan-t5-base"
 REPORTS = ROOT / "benchmarks/reports"
 
 

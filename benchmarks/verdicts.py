@@ -1,4 +1,4 @@
-"""Accuracy on EventStoryLine, folded by topic: the encoder alone, and with the default model."""
+"""Accuracy on EventStoryLine, folded by topic: the encoder alone, and with a small LLM."""
 
 import os
 from functools import cache
@@ -10,6 +10,7 @@ from butfor_services.dataset_producer.eventstoryline import read_corpus
 from butfor_services.pair_finder.scoring import load_encoder
 from butfor_shared.suites import STRUCTURE
 
+MODEL = "hf/google/flan-t5-base"
 METHODS = ["encoder", "calibrated"]
 
 
@@ -31,7 +32,7 @@ def run():
         article.model_dump() for article in read_corpus(data) if article.group in {"37", "41"}
     ]
     for budget in (0, 20, 40, 80):
-        result = butfor.identify(development, budget=budget, out="run")
+        result = butfor.identify(development, model=MODEL, budget=budget, out="run")
         asked = sum(bool(verdict.answers) for verdict in result.verdicts)
         f1 = overall(result, "identify", "calibrated").f1.value
         yield f"Topics 37 and 41, budget {budget}", f"F1 {f1:.1f}, {asked} pairs asked about"
@@ -40,7 +41,10 @@ def run():
     figures = f"F1 {row.f1.value:.1f}, ECE {row.calibration_error:.3f}"
     yield "All pairs, `encoder`", f"{figures}, direction of those found {row.direction.value:.1f}"
 
-    results = [butfor.audit("structure", method=METHODS, seed=seed, out="run") for seed in range(3)]
+    results = [
+        butfor.audit("structure", model=MODEL, method=METHODS, seed=seed, out="run")
+        for seed in range(3)
+    ]
     for task in STRUCTURE:
         for method in METHODS:
             rows = [overall(result, task, method) for result in results]

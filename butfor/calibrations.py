@@ -1,7 +1,6 @@
 """Chooses the calibration for a sweep, and makes one from a labelled run."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,11 +22,6 @@ class Gain(NamedTuple):
     calibration_error: float
 
 
-def shipped() -> Calibration:
-    file = files("butfor_services.decision_aggregator") / "calibration.json"
-    return Calibration.model_validate_json(file.read_bytes())
-
-
 def read_calibration(path: Path) -> Calibration:
     try:
         calibration = Calibration.model_validate_json(path.read_bytes())
@@ -42,22 +36,25 @@ def read_calibration(path: Path) -> Calibration:
 
 
 def choose(settings: Settings) -> Calibration:
-    """The one named, else ours if it is for these models, else the rule that suits any."""
-    if "calibrated" not in settings.method:
-        if settings.calibration:
-            raise BadInput("--calibration needs --method calibrated")
+    """The one named, or else the rule that suits any model."""
+    if settings.calibration is None:
         return Calibration()
-    calibration = read_calibration(settings.calibration) if settings.calibration else shipped()
-    if not calibration.models or set(calibration.models) == set(settings.model):
-        return calibration
-    if settings.calibration:
+    if "calibrated" not in settings.method:
+        raise BadInput("--calibration needs --method calibrated")
+    calibration = read_calibration(settings.calibration)
+    if calibration.models and set(calibration.models) != set(settings.model):
         fitted = ", ".join(calibration.models)
         raise BadInput(f"--calibration {settings.calibration} is for {fitted}; use those models")
-    return Calibration()
+    return calibration
 
 
 def calibrate_run(run: Path) -> tuple[Calibration, list[Gain]]:
-    from butfor_services.decision_aggregator.fitting import FEWEST_PER_CLASS, Example, calibrate
+    from butfor_services.decision_aggregator.fitting import (
+        FEWEST_PER_CLASS,
+        Example,
+        calibrate,
+        without_useless_models,
+    )
 
     with RunFolder.open(run) as folder:
         sweep = folder.manifest.sweep
@@ -80,7 +77,7 @@ def calibrate_run(run: Path) -> tuple[Calibration, list[Gain]]:
         "rule for any model": [e.decide(Rule()) for e in examples],
         "fitted rule": [e.decide(calibration.held_out[e.fold]) for e in examples],
     }
-    return calibration, [
+    return without_useless_models(calibration, examples), [
         _gain(name, labels, [d.causal for d in found], [d.probability or 0 for d in found])
         for name, found in decisions.items()
     ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from butfor.calibrations import choose, read_calibration, shipped
+from butfor.calibrations import choose, read_calibration
 from butfor.gates import Gate
 from butfor.run_folder import Manifest, RunFolder
 from butfor_services.dataset_producer import Part, Source
@@ -20,6 +20,7 @@ from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
 from butfor_shared.local import require_local
 from butfor_shared.messages import Method, Sweep
+from butfor_shared.messages.sweeps import NEED_NO_MODEL
 from butfor_shared.methods import QUESTIONS, judges
 from butfor_shared.settings import Settings
 
@@ -95,20 +96,17 @@ def plan_identify(
 
 def plan_audit(suites: Sequence[str], settings: Settings, *, dry: bool = False) -> Plan:
     default = ("direct",) if set(suites) == {"headlines"} else AUDIT_METHODS
-    settings = with_defaults(
-        settings.model_copy(update={"method": settings.method or default}), audit=True
-    )
+    settings = with_defaults(settings.model_copy(update={"method": settings.method or default}))
     return _plan("audit", draw_suites(suites, settings), settings, dry, [])
 
 
-def with_defaults(settings: Settings, *, audit: bool = False) -> Settings:
+def with_defaults(settings: Settings) -> Settings:
     """The settings of `identify`, and of a document that comes with no sweep."""
     methods, models = settings.method or IDENTIFY_METHODS, settings.model
     if set(methods) == {"encoder"}:
         models = ()
-    elif not models and (not audit or "calibrated" in methods):
-        named = read_calibration(settings.calibration).models if settings.calibration else ()
-        models = named or shipped().models
+    elif settings.calibration and not models:
+        models = read_calibration(settings.calibration).models
     return settings.model_copy(update={"method": methods, "model": models})
 
 
@@ -172,7 +170,7 @@ def _plan(
 
 
 def _conflicts(settings: Settings, source: Source, callers: list[Caller]) -> Iterator[str]:
-    if not settings.model and set(settings.method) != {"encoder"}:
+    if not settings.model and not NEED_NO_MODEL.issuperset(settings.method):
         yield "name a model with --model, such as --model hf/google/flan-t5-base"
     for kind in source.items:
         if not QUESTIONS[kind].keys() & settings.method:

@@ -39,7 +39,6 @@ def test_every_command_parses(arguments):
 @pytest.mark.parametrize("page", ["identify", "audit", "illusion"])
 def test_each_guides_first_command_runs(page, data, monkeypatch, tmp_path):
     monkeypatch.setenv("BUTFOR_DATA", str(data))
-    monkeypatch.setenv("BUTFOR_BUDGET", "2")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     assert not app(commands([ROOT / f"docs/{page}.md"])[0], standalone_mode=False)
     assert len(list(tmp_path.glob("runs/*/report.html"))) == 1

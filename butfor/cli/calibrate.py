@@ -25,4 +25,8 @@ def calibrate(
         for g in gains
     ]
     show_table("On held-out groups", ["Rule", "OA", "CBI", "F1", "Calibration error"], rows, 1)
+    if calibration.rule.reach == (0, 0):
+        say(
+            "\nThe models' answers didn't help on held-out groups, so the saved rule leaves them out."
+        )
     say(f"\nUse it with: --calibration {out}")

@@ -25,7 +25,7 @@ async def serve(name: str, settings: Settings) -> None:
     async with AsyncExitStack() as stack:
         probes = await stack.enter_async_context(Probes.serving(settings.host, settings.port))
         bus = await stack.enter_async_context(connect(settings))
-        host = Host(settings, bus, KafkaTransport(bus), stack)
+        host = Host(name, settings, bus, KafkaTransport(bus), stack)
         for each in SERVICES if name == "all" else [name]:
             await SERVICES[each](host)
         probes.is_alive = lambda: host.transport.is_alive

@@ -43,6 +43,7 @@ log = logging.getLogger("butfor")
 class Host:
     """The process that services run in."""
 
+    name: str
     settings: Settings
     bus: Bus
     transport: KafkaTransport
@@ -82,7 +83,9 @@ async def arm_sampler(arm: Arm, host: Host) -> None:
 
 async def gateway(host: Host) -> None:
     settings = host.settings
-    models = settings.model or tuple(settings.models) or with_defaults(settings).model
+    models = settings.model or tuple(settings.models)
+    if not models and host.name != "all":
+        raise BadInput("name the models to serve with --model")
     if settings.max_cost is not None:
         raise BadInput("max_cost can't be kept on Kafka; unset it, or run in one process")
     callers, cancellations = connect_all(sorted(set(models)), settings), Cancellations()

@@ -55,6 +55,21 @@ def calibrate(examples: Sequence[Example], models: tuple[str, ...]) -> Calibrati
     return Calibration(models=models, rule=fit(examples), held_out=held_out)
 
 
+def without_useless_models(calibration: Calibration, examples: Sequence[Example]) -> Calibration:
+    """If hearing the models makes held-out probabilities worse, they are not asked again."""
+
+    def loss(hearing: bool) -> float:
+        said = [e.decide(calibration.held_out[e.fold], hearing=hearing) for e in examples]
+        odds = np.array([logit(decision.probability or 0) for decision in said])
+        return float((np.logaddexp(0, odds) - odds * [e.label for e in examples]).sum())
+
+    if loss(hearing=True) <= loss(hearing=False):
+        return calibration
+    rules = (calibration.rule, *calibration.held_out)
+    rule, *held_out = (rule.model_copy(update={"reach": (0.0, 0.0)}) for rule in rules)
+    return Calibration(rule=rule, held_out=tuple(held_out))
+
+
 def fit(examples: Sequence[Example]) -> Rule:
     """A part with too few examples keeps its defaults."""
     rule = Rule()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from butfor_shared.ids import digest
 from butfor_shared.messages import Document, Event, EventPair, Item, Pair, Scores, Sweep
+from butfor_shared.messages.sweeps import NEED_NO_MODEL
 
 NEIGHBOURS = 200
 """An event is paired with this many of those after it, so pairs grow in step with the text."""
@@ -39,7 +40,7 @@ def to_items(document: Document, found: Found, sweep: Sweep, part: str) -> Itera
     if sweep.calibration.held_out:
         rule = {"rule": sweep.calibration.rule_for(document.group), "held_out": ()}
         sweep = sweep.model_copy(update={"calibration": sweep.calibration.model_copy(update=rule)})
-    always_asks = not {"encoder", "calibrated"}.issuperset(sweep.methods)
+    always_asks = not NEED_NO_MODEL.issuperset(sweep.methods)
     for place, (a, b, given, scores) in enumerate(found.pairs):
         yield Item(
             id=digest(part, a.id, b.id),

@@ -13,6 +13,7 @@ from butfor_services.pair_finder.language import why_unreadable
 from butfor_services.pair_finder.pairs import Candidate, Found, distance, given_pairs
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Document, Method, Scores, Sweep
+from butfor_shared.messages.sweeps import NEED_NO_MODEL
 from butfor_shared.suites import STRUCTURE, eventstoryline_topic
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ SHORTEST = 200
 
 
 def needs_encoder(methods: Collection[Method], *, has_events: bool) -> bool:
-    return not has_events or "encoder" in methods or "calibrated" in methods
+    return not has_events or not NEED_NO_MODEL.isdisjoint(methods)
 
 
 def weights_digest() -> str:
@@ -58,12 +59,12 @@ def read(document: Document, sweep: Sweep) -> Found:
     topic = eventstoryline_topic(document.id, document.group)
     if document.events is None:
         found = detect(document.text, load_encoder().read(document.text, held_out=topic), words)
-        if not {"encoder", "calibrated"} & set(sweep.methods):
+        if NEED_NO_MODEL.isdisjoint(sweep.methods):
             likeliest = sorted(found.pairs, key=_probability, reverse=True)[:budget]
             found = found._replace(pairs=likeliest)
     else:
         found = Found(_score_given(document, topic))
-    if "calibrated" not in sweep.methods:
+    if "calibrated" not in sweep.methods or not sweep.models:
         return found
     return found._replace(pairs=_mark(found.pairs, document, sweep, budget))
 

@@ -35,9 +35,9 @@ class Rule(Frozen):
     threshold: float | None = Field(default=None, gt=0, lt=1, description="Null: the encoder's.")
     asked: float = 0.0
     p_factual: float = 0.0
-    delta_p: float = 0.75
+    delta_p: float = 0.5
     direction: float = 0.75
-    reach: tuple[float, float] = Field(default=(-0.75, 0.75), description="The most they move it.")
+    reach: tuple[float, float] = Field(default=(-0.5, 0.5), description="The most they move it.")
 
     def before_asking(self, scores: Scores, distance: int) -> float:
         odds = logit(scores.forward + scores.backward)

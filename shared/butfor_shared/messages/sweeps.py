@@ -17,6 +17,7 @@ Method = Literal[
     "calibrated",
 ]
 
+NEED_NO_MODEL: set[Method] = {"encoder", "calibrated"}
 TEMPERATURE = 0.7
 """The temperature at which Zhao et al. sample."""
 
@@ -46,6 +47,6 @@ class Sweep(Frozen):
 
     @model_validator(mode="after")
     def _require_models(self) -> Self:
-        if not self.models and set(self.methods) != {"encoder"}:
-            raise ValueError("only the encoder method needs no models")
+        if not self.models and not NEED_NO_MODEL.issuperset(self.methods):
+            raise ValueError("these methods need at least one model")
         return self
