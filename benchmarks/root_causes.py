@@ -52,9 +52,7 @@ def seconds(words, **options):
 def run():
     yield "Root cause in the top three, development reports", accuracy("development")
     yield "Root cause in the top three, test reports", accuracy("test")
-    for method in ("encoder", "calibrated"):
-        short, long = (seconds(words, method=method) for words in (1000, 10_000))
-        yield (
-            f"`{method}`: 1,000 words, and ten times as many",
-            f"{short:.1f} s, {long / short:.1f}x",
-        )
+    short, long = seconds(1000), seconds(10_000)
+    yield "1,000 words, and ten times as many", f"{short:.1f} s, {long / short:.1f}x"
+    seconds(200, model=MODEL)
+    yield f"1,000 words with `{MODEL}`", f"{seconds(1000, model=MODEL):.1f} s"

@@ -26,7 +26,5 @@ def calibrate(
     ]
     show_table("On held-out groups", ["Rule", "OA", "CBI", "F1", "Calibration error"], rows, 1)
     if calibration.rule.reach == (0, 0):
-        say(
-            "\nThe models' answers didn't help on held-out groups, so the saved rule leaves them out."
-        )
+        say("\nThe models' answers didn't help on held-out groups, so the rule leaves them out.")
     say(f"\nUse it with: --calibration {out}")

@@ -39,7 +39,7 @@ def findings(metrics: Metrics) -> list[Finding]:
 
 
 def _name(who: Who) -> str:
-    models = who.models if len(who.models) < 2 else (f"all {len(who.models)} models",)
+    models = who.models if len(who.models) < 2 else ("the ensemble",)
     is_plain = who.method == "direct" and who.variant == "default"
     return who.models[0] if is_plain else f"“{describe(who._replace(models=models))}”"
 
