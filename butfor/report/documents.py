@@ -76,7 +76,7 @@ class DocumentSections:
 
     def sections(self) -> list[Section]:
         title = (
-            "Reports"
+            ("Reports" if self._count > 1 else "Report")
             if len(self._panels) == self._count
             else f"The first {len(self._panels)} reports"
         )

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from butfor_services.decision_aggregator.graphs import Graph, Link
+from butfor_services.decision_aggregator.graphs.links import Chain, chains_from
 
 MOST_EVENTS, PER_ROW = 16, 4
 WIDTH, ROW_HEIGHT = 600, 78
@@ -46,7 +47,7 @@ def draw(graph: Graph, roots: list[str]) -> Drawing:
             boxes[event] = Box(
                 event,
                 label,
-                textwrap.wrap(label, 22, max_lines=3, placeholder="…"),
+                textwrap.wrap(label, 21, max_lines=3, placeholder="…"),
                 x=round(WIDTH * (place + 0.5) / len(row)),
                 y=ROW_HEIGHT * depth + 8,
                 rank=roots.index(event) + 1 if event in roots else None,
@@ -59,7 +60,7 @@ def draw(graph: Graph, roots: list[str]) -> Drawing:
 
 
 def _grow(graph: Graph, roots: list[str]) -> tuple[list[Link], list[list[str]]]:
-    """The main chain, each root's strongest link, then the strongest links that lead on.
+    """The main chain, each root's way into it, then the strongest links that lead on.
 
     Every link joins one row to the next, so no arrow runs behind a box.
     """
@@ -82,10 +83,17 @@ def _grow(graph: Graph, roots: list[str]) -> tuple[list[Link], list[list[str]]]:
     for link in graph.main_chain():
         follow(link)
     for root in roots[1:]:
-        joins = [depths[link.effect] - 1 for link in graph.effects[root] if depths.get(link.effect)]
-        place(root, joins[0] if joins else 0)
-        any(follow(link, most_causes=3) for link in graph.effects[root])
+        path = _way_in(graph, root, depths)
+        if place(root, depths[path[-1].effect] - len(path) if path else min(depths.values())):
+            for link in path or graph.steps[root][:1]:
+                follow(link, most_causes=3)
     strongest = sorted(chain(*graph.steps.values()), key=lambda link: -link.strength)
     while any(map(follow, strongest)):
         pass
     return links, [rows[depth] for depth in sorted(rows) if rows[depth]]
+
+
+def _way_in(graph: Graph, root: str, drawn: dict[str, int]) -> Chain:
+    """The likeliest chain from a root cause to an event that is already drawn."""
+    ways = [way for event, way in chains_from(graph.steps, root).items() if event in drawn]
+    return max(ways, key=lambda way: way[0])[1] if ways and root not in drawn else ()

@@ -17,6 +17,7 @@ DANGLES = re.compile(
     re.I,
 )
 VERBAL = re.compile(r"\w+ed|was|were|is|are|ha[ds]|have|did|not|never|could|went|\w+n['’]t", re.I)
+DATE = re.compile(r"[Oo]n|[Ii]n|[Aa]t|\d+|[A-Z][a-z]+")
 MOST_BEFORE, MOST_AFTER, ENOUGH = 6, 4, 4
 
 
@@ -35,7 +36,9 @@ def widen(text: str, phrases: Sequence[Span]) -> list[Span]:
 
 
 def _grow(text: str, phrase: Span, floor: int, ceiling: int) -> list[re.Match[str]]:
-    words = list(WORD.finditer(text, *phrase))
+    whole = [*WORD.finditer(text, max(0, phrase[0] - 40), phrase[1] + 40)]
+    words = [word for word in whole if word.end() > phrase[0] and word.start() < phrase[1]]
+    phrase = (words[0].start(), words[-1].end()) if words else phrase
     before = _clause([*WORD.finditer(text, floor, phrase[0])][::-1])
     if words and (len(words) < ENOUGH or VERBAL.fullmatch(words[0][0]) or _denies(before)):
         words = [*before[:MOST_BEFORE][::-1], *words]
@@ -43,6 +46,9 @@ def _grow(text: str, phrase: Span, floor: int, ceiling: int) -> list[re.Match[st
         words += _clause([*WORD.finditer(text, phrase[1], ceiling)])[:MOST_AFTER]
     while len(words) > 1 and DANGLES.fullmatch(words[-1][0]):
         words.pop()
+    dates = len(list(takewhile(lambda word: DATE.fullmatch(word[0]), words)))
+    if 0 < dates < len(words) - 2 and words[dates][0].lower() in {"a", "an", "the"}:
+        words = words[dates:]
     while len(words) > 1 and DANGLES.fullmatch(words[0][0]):
         words.pop(0)
     return words

@@ -3,6 +3,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
+from butfor.report.drawing import draw
 from butfor.spreadsheet import to_csv
 from butfor_services.decision_aggregator.graphs import Graph, Link
 from butfor_services.decision_aggregator.graphs.links import leads_to
@@ -42,6 +43,15 @@ def test_steps_lead_wherever_links_do_even_round_a_cycle(links):
     graph = graph_of(links)
     assert all(leads_to(graph.steps, link.cause, link.effect, 0) for link in graph.links)
     assert bool(graph.main_chain()) == bool(graph.links)
+
+
+@given(edges)
+def test_every_arrow_is_drawn_downwards_between_distinct_places(links):
+    graph = graph_of(links)
+    if graph.links:
+        drawing = draw(graph, graph.root_causes[:3])
+        assert all(arrow.start.y < arrow.end.y for arrow in drawing.arrows)
+        assert len({(box.x, box.y) for box in drawing.boxes}) == len(drawing.boxes)
 
 
 @given(st.text(min_size=1) | st.text('"]`<>#;%|\n-', min_size=1))

@@ -28,6 +28,10 @@ GONE_WRONG = re.compile(
     r"|incorrect\w*|mis(?:config|label|read|take)\w*|typo|bug|expired|lapsed|worn|corro\w+)\b",
     re.I,
 )
+# A log line records a symptom.
+LOG_LINE = re.compile(
+    r"\b(?:ERROR|FATAL|PANIC|WARN(?:ING)?|CRIT(?:ICAL)?|INFO|ALARM)\b|\d:\d\d:\d\d"
+)
 # A sentence wholly in the present tense says how things work, not what happened.
 PAST = re.compile(
     r"(?<!\bis )(?<!\bare )(?<!\bbe )\b(?:\w{2,}ed|was|were|had|did|went|ran|left|put|took|made"
@@ -60,6 +64,8 @@ def _spans(event: Event) -> tuple[tuple[int, int], ...]:
 
 def _emphasis(text: str, span: tuple[int, int], headings: list[re.Match[str]]) -> float:
     start, end = sentence_around(text, span)
+    if LOG_LINE.search(text, start, end) and not BLAME.search(text, start, end):
+        return 0.25
     heading = next((h[0] for h in reversed(headings) if h.end() <= start), "")
     section = 1.5 if EXPLAINS.search(heading) else 0.5 if LOOKS_AHEAD.search(heading) else 1.0
     blame = 2.0 if BLAME.search(text, start, end) else 1.0 if PAST.search(text, start, end) else 0.5
