@@ -41,7 +41,9 @@ class Broker:
             storage.append("--cluster-id=YnV0Zm9yLWxvY2FsLWthZg")
             subprocess.run([*java, *storage], check=True, capture_output=True)
         with (self._folder / "broker.log").open("a") as log:
-            self.process = subprocess.Popen([*java, "kafka.Kafka", self._config], stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                [*java, "kafka.Kafka", self._config], stdout=log, stderr=log
+            )
         deadline = time.monotonic() + 120
         while not self._is_listening():
             if self.process.poll() is not None or time.monotonic() > deadline:
