@@ -11,6 +11,7 @@ NAMES = [
     "gateway",
     "kafka",
     "chaos",
+    "report",
     "root_causes",
     "verdicts",
     "commands",

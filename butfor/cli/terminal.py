@@ -88,3 +88,4 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
             yield watch
     finally:
         log.removeHandler(notices)
+        log.setLevel(logging.NOTSET)

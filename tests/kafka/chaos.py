@@ -87,7 +87,7 @@ class Chaos:
 
     def _litter(self):
         for topic in all_topics(("openai/m",)):
-            self.cluster.kcat(topic, "-P", input=GARBAGE)
+            self.cluster.kcat(topic, "-P", "-k", "junk", input=GARBAGE)
 
     def _bounce(self):
         self.broker.process.kill()
