@@ -4,7 +4,9 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from benchmarks.tools import after, measure, passages
+from benchmarks.kafka import cluster_on, running_broker, sweep
+from benchmarks.tools import after, cpu_of, measure, passages
+from butfor.serving.services import SERVICES
 from tests.fakes.provider import FakeProvider
 from tests.support import BUTFOR, ROOT, write_lines
 
@@ -42,6 +44,16 @@ def per_call(command, many, repeats=3):
     return median(costs), median(waits)
 
 
+def on_kafka(calls=20_000):
+    with running_broker() as broker, cluster_on(broker, "cpu", after(0.05)) as (cluster, _):
+        for name in SERVICES:
+            cluster.start(name, "--model", "openai/m", "--concurrency", "256")
+        processes = [service.wait_ready().process for service in cluster.services]
+        before = sum(map(cpu_of, processes))
+        measure(sweep(passages(calls)), cluster.environment)
+        return 1000 * (sum(map(cpu_of, processes)) - before) / calls
+
+
 def run():
     ours, our_wait = per_call(butfor, 6200)
     lm_eval, its_wait = per_call(peer("with_lm_eval.py"), 6200)
@@ -51,3 +63,5 @@ def run():
         yield f"CPU per call, against {name}", f"{ours / cost:.3f}x ({ours:.2f} ms, {cost:.2f} ms)"
     waits = f"{our_wait / its_wait:.2f}x ({our_wait:.2f} s, {its_wait:.2f} s)"
     yield "Start to first call, against lm-eval", waits
+    services = on_kafka()
+    yield "On Kafka, all services against lm-eval", f"{services / lm_eval:.1f}x ({services:.2f} ms)"

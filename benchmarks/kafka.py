@@ -1,4 +1,4 @@
-"""Scaling out, a very slow provider, and CPU per call, on a real broker."""
+"""Scaling out, and a very slow provider, on a real broker."""
 
 import os
 import re
@@ -7,8 +7,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks import harness
-from benchmarks.tools import after, cpu_of, measure, passages
+from benchmarks.tools import after, measure
 from tests.cluster import Cluster
 from tests.fakes.provider import FakeProvider
 from tests.support import BUTFOR, documents, free_port, wait_until, write_lines
@@ -51,23 +50,27 @@ def scaling(broker):
     for replicas in (1, 4):
         times = []
         with cluster_on(
-            broker, f"{replicas}", lambda s, t=times: t.append(s.at) or after(0.2)(s)
+            broker, f"{replicas}", lambda s, t=times: t.append(s.at) or after(1)(s)
         ) as (cluster, _):
-            flags = ["--model", "openai/m", "--concurrency", "16"]
+            flags = ["--model", "openai/m", "--concurrency", "32"]
             for name in [*OTHERS, *["model-gateway"] * replicas]:
                 cluster.start(name, *flags)
             for service in cluster.services:
                 service.wait_ready()
             time.sleep(3)
-            measure(sweep(documents(1500 * replicas)), cluster.environment)
-        rates.append(len(times) / (times[-1] - times[0] + 0.2))
+            measure(sweep(documents(1000 * replicas)), cluster.environment)
+        rates.append(len(times) / (times[-1] - times[0] + 1))
     yield "Throughput of four gateways against one", f"{rates[1] / rates[0]:.2f}x"
 
 
 def slow_provider(broker):
     respond = lambda seen: after(60 if seen.model == "slow" else 0.1)(seen)  # noqa: E731
     with cluster_on(broker, "slow", respond) as (cluster, provider):
-        service = cluster.serve("all", "--model", "openai/m", "--model", "openai/slow")
+        for name in OTHERS:
+            cluster.start(name)
+        service = cluster.start("model-gateway", "--model", "openai/m", "--model", "openai/slow")
+        for each in cluster.services:
+            each.wait_ready()
         alone = measure(sweep(documents(3000)), cluster.environment).wall
 
         def rebalances():
@@ -87,19 +90,7 @@ def slow_provider(broker):
         yield "Time of another model's sweep meanwhile", f"{beside / alone:.2f}x"
 
 
-def cpu_per_call(broker):
-    with cluster_on(broker, "cpu", after(0.05)) as (cluster, _):
-        for name in [*OTHERS, "counterfactual-sampler", "model-gateway"]:
-            cluster.start(name, "--model", "openai/m", "--concurrency", "256")
-        processes = [service.wait_ready().process for service in cluster.services]
-        before = sum(map(cpu_of, processes))
-        measure(sweep(passages(20_000)), cluster.environment)
-        ours = 1000 * (sum(map(cpu_of, processes)) - before) / 20_000
-    lm_eval, _ = harness.per_call(harness.peer("with_lm_eval.py"), 6200, repeats=1)
-    yield "All services' CPU per call, against lm-eval", f"{ours / lm_eval:.2f}x ({ours:.2f} ms)"
-
-
 def run():
     with running_broker() as broker:
-        for part in (scaling, slow_provider, cpu_per_call):
+        for part in (scaling, slow_provider):
             yield from part(broker)

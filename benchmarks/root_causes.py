@@ -44,7 +44,7 @@ def seconds(words, **options):
     text = "\n\n".join(d.text for d in read_documents(sorted(REPORTS.glob("*/*.md"))))
     started = time.monotonic()
     assert butfor.identify(
-        {"id": "r", "text": " ".join(text.split(" ")[:words])}, **options
+        {"id": "r", "text": " ".join((text.split(" ") * 2)[:words])}, **options
     ).complete
     return time.monotonic() - started
 
