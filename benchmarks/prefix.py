@@ -13,7 +13,7 @@ from butfor_services.model_gateway.adapters.hf.loading import load
 from tests.real.servers import llama_server, ollama
 from tests.support import DECODER, ROOT, document
 
-EVENTS, SEPARATE_PAIRS = 12, 2
+EVENTS, SERVER_EVENTS, SEPARATE_PAIRS = 12, 6, 2
 
 
 def passage(engine):
@@ -57,6 +57,10 @@ def run():
         errors.append(min(abs(plain - torch.e**logprob) for logprob in call.first_token["yes"]))
     yield "Largest difference from an uncached probability", f"{max(errors):.0e}"
 
+    yield on_llama_server(record | {"events": record["events"][:SERVER_EVENTS]})
+
+
+def on_llama_server(record):
     Path("ollama").mkdir()
     with ollama(Path("ollama").resolve()) as (_, weights):
         shutil.copy(weights, "smol.gguf")
@@ -65,7 +69,5 @@ def run():
         result = butfor.identify(record, model="llamacpp/smol", method="two-way", max_tokens=8)
     sent = sum(5 * calls[0].usage.input for pair in asked(result) for _, calls in pair[:2])
     tokens = result.metrics.models[0].tokens
-    yield (
-        "Prompt tokens that llama-server processes",
-        f"1/{sent / (tokens.input - tokens.cached):.0f}",
-    )
+    share = f"1/{sent / (tokens.input - tokens.cached):.0f}"
+    return f"Prompt tokens that llama-server processes, {len(result.verdicts)} pairs", share
