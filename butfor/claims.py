@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import get_args
 
 from butfor_services.dataset_producer.files import read_bytes, to_text
 from butfor_services.dataset_producer.tables import TABLE_SUFFIXES, read_table
 from butfor_services.decision_aggregator.claims import classify
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Claim
+from butfor_shared.messages.verdicts import CLAIMS
 
 COLUMNS = ("headline", "sentence", "text", "headlines", "title", "titles")
-CLAIMS: tuple[Claim, ...] = get_args(Claim)
 # The numbers are those of Yu, Li and Wang (2019).
 LABELS: dict[str, Claim] = {claim: claim for claim in CLAIMS} | {
     "0": "none",

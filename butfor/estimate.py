@@ -43,7 +43,7 @@ async def estimate(plan: Plan) -> Estimate:
     worst = dict.fromkeys(result.bills, Usage())
 
     def price(request: Request) -> None:
-        bill, most = result.bills[request.model], worst[request.model]
+        bill = result.bills[request.model]
         for order in gateways[request.model].to_buy(request):
             samples = request.ask.samples if order.probabilities else order.samples
             tokens = estimate_tokens(order.wording)
@@ -52,10 +52,7 @@ async def estimate(plan: Plan) -> Estimate:
             bill.output += order.samples * (
                 USUAL_REASONING if request.ask.reasoned else USUAL_ANSWER
             )
-            most = Usage(
-                input=most.input + samples * tokens, output=most.output + samples * order.max_tokens
-            )
-        worst[request.model] = most
+            worst[request.model] += Usage(input=samples * tokens, output=samples * order.max_tokens)
 
     def look_at(item: Item) -> list[Message]:
         result.items += 1

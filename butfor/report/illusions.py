@@ -1,7 +1,6 @@
 """The sections on the illusion of causality, after Carro et al."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import get_args
 
 from butfor.naming import describe
 from butfor.report import paper
@@ -9,6 +8,7 @@ from butfor.report.comparisons import comparison_table
 from butfor.report.parts import Bars, Cell, Histograms, Section, Table, by, figure_cell, listing
 from butfor_services.metrics.figures import ALL, ClaimRow, Metrics, ScoreRow
 from butfor_shared.messages import Claim, Sweep
+from butfor_shared.messages.verdicts import CLAIMS
 
 
 def illusion_sections(metrics: Metrics, sweeps: Sequence[Sweep]) -> Iterator[Section]:
@@ -70,9 +70,8 @@ def _statistics(task: str, rows: list[ScoreRow]) -> list[Table]:
 
 
 def _claims(rows: list[ClaimRow]) -> list[Bars | Table]:
-    kinds: tuple[Claim, ...] = get_args(Claim)
     bars = [
-        (f"{describe(row.who)}, as a {row.subset}", [row.claims[kind] for kind in kinds])
+        (f"{describe(row.who)}, as a {row.subset}", [row.claims[kind] for kind in CLAIMS])
         for row in rows
         if row.subset != ALL and "," not in row.subset and row.claims
     ]
@@ -82,12 +81,12 @@ def _claims(rows: list[ClaimRow]) -> list[Bars | Table]:
 
     columns: dict[str, Callable[[ClaimRow], Cell]] = {
         "Causal, %": lambda row: figure_cell(row, row.causal),
-        **{f"{kind.capitalize()}, %": share(kind) for kind in kinds},
+        **{f"{kind.capitalize()}, %": share(kind) for kind in CLAIMS},
     }
     note = (
         "Every abstract reports a spurious correlation, so no headline should be causal. One "
         "classifier labels all headlines, the recorded ones too. The abstracts' cues are derived "
         f"by phrase rules, since the authors' flags were not published. {paper.CARRO_HEADLINES}"
     )
-    chart = Bars("What the headlines claim, %", kinds, bars)
+    chart = Bars("What the headlines claim, %", CLAIMS, bars)
     return [chart, *listing("headlines: claims", note, rows, columns)]

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from butfor_services.metrics.diagnosis import diagnose
 from butfor_services.metrics.figures import ALL, ClaimRow, Comparison, Figure, ScoreRow
-from butfor_services.metrics.intervals import Array, difference, estimate, sum_by
+from butfor_services.metrics.intervals import SIGNED, Array, difference, estimate, sum_by
 from butfor_services.metrics.sheet import DECIDED, Items, Marks, Sheet, shared_items
-from butfor_shared.messages import Claim
+from butfor_shared.messages.verdicts import CLAIMS
 
-SIGNED = (-100, 100)
 BINS = np.arange(-105, 106, 10)
 """Centred on the multiples of ten, which are what models mostly say."""
 
@@ -36,7 +35,7 @@ def claim_rows(sheet: Sheet) -> Iterator[ClaimRow]:
             marks = part.where(part.status == DECIDED)
             shares = {
                 claim: 100 * float(np.mean(marks.claim == index))
-                for index, claim in enumerate(get_args(Claim) if len(marks.item) else ())
+                for index, claim in enumerate(CLAIMS if len(marks.item) else ())
             }
             causal = _mean(sheet, items, marks, 100 * marks.value)
             yield ClaimRow(**dict(sheet.row(who, subset, part)), claims=shares, causal=causal)

@@ -13,6 +13,7 @@ from scipy.special import stdtrit
 
 from butfor_services.metrics.figures import Figure
 
+SIGNED = (-100, 100)
 Array = np.ndarray[Any, Any]
 Statistic = Callable[[Array], Array]
 """Takes counts with one extra leading axis, and gives a value for each entry along it."""

@@ -3,21 +3,21 @@
 from array import array
 from collections import defaultdict
 from math import nan
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
 from butfor_services.metrics.figures import ALL, Row, Who
 from butfor_services.metrics.intervals import Array
-from butfor_shared.messages import Claim, Verdict
+from butfor_shared.messages import Verdict
 from butfor_shared.messages.calibrations import fold_of
+from butfor_shared.messages.verdicts import CLAIMS
 
 DECIDED, UNDECIDED, FAILED = range(3)
 STATUSES = {"decided": DECIDED, "undecided": UNDECIDED, "failed": FAILED}
 MOST_CLUSTERS = 2048
 """Beyond this many, documents share clusters. That costs an interval nothing."""
-CLAIMS = get_args(Claim)
 
 
 class Marks(NamedTuple):

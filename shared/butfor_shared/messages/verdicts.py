@@ -1,4 +1,4 @@
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import Field
 
@@ -9,6 +9,7 @@ from butfor_shared.messages.questions import Answer
 from butfor_shared.messages.sweeps import Method
 
 Claim = Literal["none", "correlational", "conditional", "direct"]
+CLAIMS: tuple[Claim, ...] = get_args(Claim)
 
 
 class Verdict(Message):
