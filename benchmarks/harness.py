@@ -1,6 +1,7 @@
 """CPU per model call beside other harnesses, on one fake provider: 50 ms, 256 calls in flight."""
 
 import sys
+from math import comb
 from pathlib import Path
 from statistics import median
 
@@ -26,7 +27,7 @@ def peer(script, python=PEER_PYTHON):
     return lambda url, source: [python, PEERS / script, url, source]
 
 
-def per_call(command, many, repeats=3):
+def per_call(command, many, repeats=3, events=2):
     """CPU milliseconds a call, from two sizes, and seconds to the first call."""
     costs, waits = [], []
     for _ in range(repeats):
@@ -35,7 +36,7 @@ def per_call(command, many, repeats=3):
             with FakeProvider(keep=False) as provider:
                 times, respond = [], after(0.05)
                 provider.respond = lambda seen, t=times, r=respond: t.append(seen.at) or r(seen)
-                source = write_lines("in.jsonl", passages(count))
+                source = write_lines("in.jsonl", passages(count // comb(events, 2), events))
                 cost = measure(command(provider.url, source), provider.environment() | OFFLINE)
             assert provider.count == count
             cpu[count] = cost.cpu

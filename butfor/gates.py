@@ -3,11 +3,12 @@
 import operator
 import re
 from collections.abc import Iterator
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from butfor.naming import describe
-from butfor_services.metrics.figures import ALL, Figure, Metrics
 from butfor_shared.errors import BadInput
+
+if TYPE_CHECKING:
+    from butfor_services.metrics.figures import Metrics
 
 FIGURES = (
     "cbi",
@@ -39,8 +40,11 @@ class Gate(NamedTuple):
             )
         return cls(found[1], found[2], float(found[3]))
 
-    def trips(self, metrics: Metrics) -> Iterator[str]:
+    def trips(self, metrics: "Metrics") -> Iterator[str]:
         """Checks each method on each suite. A figure that couldn't be measured doesn't pass."""
+        from butfor.naming import describe
+        from butfor_services.metrics.figures import ALL, Figure
+
         rule = f"{self.figure}{self.sign}{self.limit:g}"
         rows = [
             row

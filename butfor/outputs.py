@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import cached_property
 
 from butfor import report
-from butfor.derived import Derived, Deriver
+from butfor.analyses import analyse
+from butfor.derived import Deriver
 from butfor.report.documents import DocumentSections
 from butfor.report.examples import Examples, PageData
 from butfor.report.findings import findings
@@ -14,7 +16,7 @@ from butfor.run_folder import GRAPHS, METRICS, REPORT, VERDICTS, RunFolder
 from butfor_services.decision_aggregator.graphs import Graph
 from butfor_services.metrics.figures import Metrics, ModelRow
 from butfor_services.metrics.ledger import Ledger
-from butfor_services.metrics.summary import summarise, who_gave
+from butfor_services.metrics.summary import Summary, who_gave
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.database import open_database
 from butfor_shared.messages import Verdict
@@ -26,15 +28,18 @@ def write_results(folder: RunFolder, skipped: Sequence[str]) -> Result:
     folder.database.commit()
     folder.write(VERDICTS, folder.ledger.lines(folder.manifest.sweep.id))
     outputs = Outputs([folder])
-    folder.write(METRICS, [outputs.metrics.model_dump_json(indent=2)])
     if folder.manifest.command == "identify":
         folder.write(GRAPHS, (graph.model_dump_json() for graph in outputs.graphs()))
+    folder.write(METRICS, [outputs.metrics.model_dump_json(indent=2)])
     folder.write(REPORT, [outputs.html()])
     return Result(folder.path.resolve(), outputs.metrics, tuple(skipped))
 
 
 class Outputs:
-    """The figures and the page of one run, or of several side by side."""
+    """The figures and the page of one run, or of several side by side.
+
+    The verdicts are read once, so read `graphs`, if at all, before anything else.
+    """
 
     def __init__(self, folders: Sequence[RunFolder], *, with_text: bool = True) -> None:
         names = [folder.path.resolve().name for folder in folders]
@@ -42,19 +47,31 @@ class Outputs:
             names = [f"{number}-{name}" for number, name in enumerate(names, start=1)]
         self._folders, self._first = dict(zip(names, folders, strict=True)), folders[0]
         self._sweeps = [folder.manifest.sweep for folder in folders]
-        self._page, examples = PageData(), Examples()
+        self._is_one, self._with_text = len(folders) == 1, with_text
+        self._page, self._examples, self._summary = PageData(), Examples(), Summary()
         self._documents = DocumentSections(self._page if with_text else None, self._first.store)
-        self.metrics = self._measure(examples)
-        if with_text:
-            examples.fill(self._page, self._store_of)
+        self._verdicts = self._read_verdicts()
 
     def graphs(self) -> Iterator[Graph]:
         """The documents' graphs. Those that have been read appear on the page."""
-        folder = self._first
-        if len(self._folders) == 1 and folder.manifest.command == "identify":
-            for analysis in folder.documents.analyses(self._sweeps[0], folder.ledger):
+        folder, sweep = self._first, self._sweeps[0]
+        if self._is_one and folder.manifest.command == "identify":
+            documents, parts = folder.documents.read(sweep.id), folder.ledger.parts(sweep.id)
+            for analysis in analyse(sweep, documents, parts, self._verdicts):
                 self._documents.add(analysis)
                 yield analysis.graph
+
+    @cached_property
+    def metrics(self) -> Metrics:
+        for _ in self._verdicts:
+            pass
+        runs = zip(self._folders.values(), self._sweeps, strict=True)
+        metrics = self._summary.metrics(
+            self._sweeps[0].id if self._is_one else COMPARED,
+            complete=all(folder.ledger.progress(each.id).is_complete for folder, each in runs),
+        )
+        models = _with_spending(metrics.models, self._folders.values())
+        return metrics.model_copy(update={"models": models})
 
     def sections(self) -> list[Section]:
         found = [*self._documents.sections(), *report.sections(self.metrics, self._sweeps)]
@@ -63,27 +80,21 @@ class Outputs:
     def html(self) -> str:
         claims = findings(self.metrics) + self._documents.findings()
         title, sections = " and ".join(self._folders), self.sections()
+        if self._with_text:
+            self._examples.fill(self._page, self._store_of)
         return report.render(title, self.metrics, self._sweeps, claims, sections, self._page)
 
-    def _measure(self, examples: Examples) -> Metrics:
-        is_one, sweep = len(self._folders) == 1, self._sweeps[0]
-        deriver = Deriver(sweep if is_one else None)
-
-        def derive(verdict: Verdict) -> Derived:
-            examples.add(who_gave(verdict), verdict)
-            for derived in deriver(verdict):
-                examples.add(*derived)
-                yield derived
-
-        runs = zip(self._folders.values(), self._sweeps, strict=True)
-        metrics = summarise(
-            sweep.id if is_one else COMPARED,
-            self._first.ledger.verdicts(sweep.id) if is_one else _side_by_side(self._folders),
-            complete=all(folder.ledger.progress(each.id).is_complete for folder, each in runs),
-            derive=derive,
-        )
-        models = _with_spending(metrics.models, self._folders.values())
-        return metrics.model_copy(update={"models": models})
+    def _read_verdicts(self) -> Iterator[Verdict]:
+        sweep = self._sweeps[0] if self._is_one else None
+        derive = Deriver(sweep)
+        verdicts = self._first.ledger.verdicts(sweep.id) if sweep else _side_by_side(self._folders)
+        for verdict in verdicts:
+            self._summary.add(verdict)
+            self._examples.add(who_gave(verdict), verdict)
+            for derived in derive(verdict):
+                self._summary.add_as(*derived)
+                self._examples.add(*derived)
+            yield verdict
 
     def _store_of(self, verdict: Verdict) -> AnswerStore:
         return self._folders.get(verdict.variant.partition("/")[0], self._first).store

@@ -1,6 +1,6 @@
 """Turns settings and input into a sweep, or says everything that is wrong with them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +11,6 @@ from butfor.gates import Gate
 from butfor.run_folder import Manifest, RunFolder
 from butfor_services.dataset_producer import Part, Source
 from butfor_services.dataset_producer.inputs import Input, read_documents
-from butfor_services.dataset_producer.suites import draw_suites
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.providers import connect_all
 from butfor_services.pair_finder.scoring import needs_encoder, weights_digest
@@ -58,7 +57,7 @@ class Plan:
 
     @property
     def uses_encoder(self) -> bool:
-        return needs_encoder(self.sweep.methods, has_events=not self.source.without_events)
+        return _uses_encoder(self.sweep.methods, self.source)
 
     @contextmanager
     def open_folder(self) -> Iterator[RunFolder]:
@@ -95,6 +94,8 @@ def plan_identify(
 
 
 def plan_audit(suites: Sequence[str], settings: Settings, *, dry: bool = False) -> Plan:
+    from butfor_services.dataset_producer.suites import draw_suites
+
     default = ("direct",) if set(suites) == {"headlines"} else AUDIT_METHODS
     settings = with_defaults(settings.model_copy(update={"method": settings.method or default}))
     return _plan("audit", draw_suites(suites, settings), settings, dry, [])
@@ -133,9 +134,12 @@ def name_sweep(sweep: Sweep, *content: str) -> Sweep:
     return sweep.model_copy(update={"id": name})
 
 
+def _uses_encoder(methods: Collection[Method], source: Source) -> bool:
+    return needs_encoder(methods, has_events=not source.without_events)
+
+
 def _content(sweep: Sweep, source: Source) -> str:
-    uses_encoder = needs_encoder(sweep.methods, has_events=not source.without_events)
-    return source.digest + (weights_digest() if uses_encoder else "")
+    return source.digest + (weights_digest() if _uses_encoder(sweep.methods, source) else "")
 
 
 def _first(parts: Iterable[Part], limit: int | None) -> Iterator[Part]:
@@ -154,7 +158,7 @@ def _plan(
         with _noting(problems):
             callers = connect_all(sorted(set(settings.model)), settings, calls=not dry)
         with _noting(problems):
-            if needs_encoder(settings.method, has_events=not source.without_events):
+            if _uses_encoder(settings.method, source):
                 require_local("finding events, like --method calibrated or encoder,")
     with _noting(problems):
         sweep = make_sweep(settings)

@@ -1,9 +1,9 @@
 """Runs a plan with every service in this process."""
 
 import logging
+from typing import TYPE_CHECKING
 
 from butfor.plan import Plan, Watch
-from butfor.result import Result
 from butfor.run_folder import RunFolder
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
@@ -13,14 +13,17 @@ from butfor_services.pair_finder import PairFinder
 from butfor_services.pair_finder.scoring import load_encoder
 from butfor_shared import topics
 from butfor_shared.local import run_locally
-from butfor_shared.messages import Expected, Message
+from butfor_shared.messages import Expected, Message, Submitted, Verdict
 from butfor_shared.runtime import Step
 from butfor_shared.runtime.in_process import InProcess
+
+if TYPE_CHECKING:
+    from butfor.result import Result
 
 log = logging.getLogger("butfor")
 
 
-async def run(plan: Plan, watch: Watch = lambda done, total: None) -> Result:
+async def run(plan: Plan, watch: Watch = lambda done, total: None) -> "Result":
     """The folder's files are written however the run ends, so an interrupt loses nothing."""
     for problem in plan.skipped:
         log.warning("Skipped %s", problem)
@@ -48,13 +51,17 @@ async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
     done = announced = parts = 0
     total = plan.total(announced, parts)
 
-    def count(message: Message) -> list[Message]:
-        nonlocal done, announced, parts, total
+    def expect(message: Expected | Submitted) -> list[Message]:
+        nonlocal announced, parts, total
         if isinstance(message, Expected):
             announced, parts = announced + message.verdicts, parts + 1
             if plan.source.without_events or parts == plan.source.parts:
                 total = plan.total(announced, parts)
-        done += message.topic == topics.VERDICTS
+        return []
+
+    def count(verdict: Verdict) -> list[Message]:
+        nonlocal done
+        done += 1
         watch(done, total)
         return []
 
@@ -69,7 +76,7 @@ async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
         *Aggregator().routes(),
         *metrics.routes(folder.ledger),
         Step(topics.VERDICTS, count),
-        Step(topics.PROGRESS, count),
+        Step(topics.PROGRESS, expect),
     ]
     most_open = max([32, *(caller.most_open for caller in plan.callers)])
     watch(done, total)

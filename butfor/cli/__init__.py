@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import sys
 
 import typer
@@ -32,6 +33,8 @@ def main() -> None:
     logging.getLogger().addHandler(logging.NullHandler())
     # A sweep makes many short-lived objects and few cycles.
     gc.set_threshold(50_000, 20, 100)
+    # Looking for pydantic's plugins is slow, and one of them could record users' text.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         app(prog_name="butfor")
     except ValueError as error:

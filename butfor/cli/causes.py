@@ -14,7 +14,7 @@ MOST_DOCUMENTS, MOST_VERDICTS = 10, 40
 
 def show_root_causes(result: Result, count: int) -> None:
     for graph in islice(result.iter_graphs(), MOST_DOCUMENTS):
-        say(f"\n{graph.id}", "bold")
+        say(f"\n{graph.id}", bold=True)
         if graph.note:
             say(f"  {graph.note}")
         for rank, event in enumerate(graph.root_causes[:3], start=1):
@@ -26,7 +26,7 @@ def show_root_causes(result: Result, count: int) -> None:
 
 
 def show_why(result: Result, words: str) -> None:
-    say(f"\nWhy {words!r}?", "bold")
+    say(f"\nWhy {words!r}?", bold=True)
     is_named = is_explained = False
     for graph in result.iter_graphs():
         is_named |= any(words.lower() in label.lower() for label in graph.labels.values())

@@ -60,18 +60,19 @@ def audit(
 
 
 def _carry_out(plan: "Plan", dry: bool, why: str | None = None) -> None:
-    from butfor.cli.terminal import complain, progress_bar
-    from butfor.estimate import estimate
+    from butfor.cli.progress import progress
+    from butfor.cli.terminal import complain
     from butfor.loops import run_blocking
     from butfor.running import run
 
     if dry:
         from butfor.cli.tables import show_estimate
+        from butfor.estimate import estimate
 
         show_estimate(run_blocking(estimate(plan)), plan)
         return
     try:
-        with progress_bar() as watch:
+        with progress() as watch:
             result = run_blocking(run(plan, watch))
     except KeyboardInterrupt:
         complain("Stopped. The run folder has the results so far; the same command resumes.")

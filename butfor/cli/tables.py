@@ -36,7 +36,7 @@ def show_result(result: Result, plan: Plan) -> None:
 
 def show_estimate(estimate: Estimate, plan: Plan) -> None:
     if estimate.sample:
-        say("A sample prompt", "bold")
+        say("A sample prompt", bold=True)
         say(estimate.sample)
     header = ["Model", "Calls", "Tokens in", "Tokens out", "Likely cost", "At worst"]
     rows = [

@@ -1,10 +1,12 @@
 """The sections on an analyst's own documents: root causes, graphs and evidence."""
 
 from base64 import b64encode
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from butfor.documents import Analysis
+from butfor.analyses import Analysis
 from butfor.report.drawing import Drawing, draw
 from butfor.report.examples import PageData
 from butfor.report.findings import Finding
@@ -48,6 +50,7 @@ class DocumentSections:
         self._panels: list[Panel] = []
         self._causes: list[Cause] = []
         self._support: dict[str, tuple[Verdict, Wording]] = {}
+        self._told = Counter[str]()
         self._count = self._characters = 0
 
     def add(self, analysis: Analysis) -> None:
@@ -55,16 +58,19 @@ class DocumentSections:
         self._count += 1
         if graph.root_causes and len(self._causes) < MOST_GROUPED:
             root = graph.root_causes[0]
-            link = graph.effects[root][0]
-            self._causes.append(Cause(graph.id, graph.labels[root], link.verdict))
-            self._support[link.verdict] = _support(analysis, link)
+            link = max((k for k in graph.links if k.cause == root), key=lambda k: k.strength)
+            label = next(event.label for event in graph.events if event.id == root) or root
+            self._causes.append(Cause(graph.id, label, link.verdict))
+            self._told[label] += 1
+            if self._told[label] <= PER_THEME:
+                self._support[link.verdict] = _support(analysis, link)
         if len(self._panels) < MOST_SHOWN and self._characters < MOST_CHARACTERS:
             self._characters += len(analysis.text)
             self._panels.append(self._panel(analysis))
 
     def findings(self) -> list[Finding]:
         if self._count > 5:
-            common = [g for g in group_causes(self._causes)[:3] if len(g) > 1]
+            common = [g for g in self._groups[:3] if len(g) > 1]
             claim = "{} of {} reports have a root cause like “{}”."
             return [Finding(claim.format(len(g), self._count, g[0].label), "") for g in common]
         return [
@@ -82,6 +88,10 @@ class DocumentSections:
         )
         return [Section("Root causes across reports", self._themes()), Section(title, self._panels)]
 
+    @cached_property
+    def _groups(self) -> list[list[Cause]]:
+        return group_causes(self._causes)
+
     def _themes(self) -> list[Table]:
         if self._count < 2 or not self._causes:
             return []
@@ -89,9 +99,9 @@ class DocumentSections:
         if len(self._causes) == MOST_GROUPED:
             note += f" Only the first {MOST_GROUPED:,} reports are counted."
         table = Table("Root causes", note, ["Root cause", "Reports", "Which"])
-        for number, group in enumerate(group_causes(self._causes)[:MOST_THEMES]):
+        for number, group in enumerate(self._groups[:MOST_THEMES]):
             key, names = f"theme-{number}", ", ".join(cause.document for cause in group[:20])
-            for cause in group[:PER_THEME]:
+            for cause in [c for c in group if c.evidence in self._support][:PER_THEME]:
                 self._show(*self._support[cause.evidence])
             if self._page:
                 self._page.alias(key, [cause.evidence for cause in group])
@@ -138,13 +148,14 @@ class DocumentSections:
         return key
 
     def _show(self, verdict: Verdict, sentences: Wording) -> None:
-        if self._page and verdict.id not in self._page.cells and self._page.has_room:
+        if self._page and verdict.id not in self._page.cells and self._page.has_room(0.8):
             self._page.add(verdict, self._store, [verdict.id], sentences)
 
 
 def _support(analysis: Analysis, link: Link) -> tuple[Verdict, Wording]:
     passage, focus = excerpt(analysis.text, [link.cause_span, link.effect_span])
-    return analysis.verdicts[link.verdict], Wording(passage=passage, question="", focus=focus)
+    verdict = next(verdict for verdict in analysis.verdicts if verdict.id == link.verdict)
+    return verdict, Wording(passage=passage, question="", focus=focus)
 
 
 def _pieces(text: str, graph: Graph, roots: list[str]) -> list[Piece]:

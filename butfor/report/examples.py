@@ -45,7 +45,7 @@ class Examples:
         for (task, subsets, who), verdict in (
             e for rank in zip_longest(*queues) for e in rank if e
         ):
-            if page.has_room:
+            if page.has_room():
                 page.add(verdict, store_of(verdict), [cell_key(task, s, who) for s in subsets])
 
 
@@ -58,9 +58,8 @@ class PageData:
         self.texts: dict[str, int] = {}
         self.size = 0
 
-    @property
-    def has_room(self) -> bool:
-        return self.size < MOST_BYTES
+    def has_room(self, share: float = 1) -> bool:
+        return self.size < share * MOST_BYTES
 
     def alias(self, cell: str, others: list[str]) -> None:
         """Gives a cell the first example of each of the others."""

@@ -43,6 +43,8 @@ def open_database(path: Path | str) -> Database:
         database.close()
         raise BadInput(f"{path} was written by a newer butfor (format {version}); upgrade butfor")
     if version == 0:
-        database.executescript(f"PRAGMA journal_mode=WAL; PRAGMA user_version={FORMAT_VERSION}")
+        database.executescript(
+            f"PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA user_version={FORMAT_VERSION}"
+        )
     database.execute("PRAGMA synchronous=NORMAL")
     return database

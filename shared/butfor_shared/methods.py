@@ -1,5 +1,6 @@
 """Which questions each method rests on. The renderer asks them, and the aggregator reads them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from butfor_shared.messages import EventPair, Item, Method, Sweep
@@ -39,17 +40,25 @@ class Judge(NamedTuple):
     trial: int
 
 
-def judges(sweep: Sweep, kind: str) -> list[Judge]:
+def judges(sweep: Sweep, kind: str) -> tuple[Judge, ...]:
+    variants = [variant.name for variant in sweep.variants]
+    return _judges(kind, sweep.methods, sweep.models, sweep.trials, *variants)
+
+
+@lru_cache(maxsize=256)
+def _judges(
+    kind: str, methods: tuple[Method, ...], models: tuple[str, ...], trials: int, *variants: str
+) -> tuple[Judge, ...]:
     found = []
-    for variant in sweep.variants:
-        for method in filter(QUESTIONS[kind].__contains__, sweep.methods):
+    for variant in variants:
+        for method in filter(QUESTIONS[kind].__contains__, methods):
             if method == "encoder":
-                found.append(Judge(method, (), variant.name, 0))
+                found.append(Judge(method, (), variant, 0))
             elif method in PER_MODEL:
-                found += [Judge(method, (model,), variant.name, 0) for model in sweep.models]
+                found += [Judge(method, (model,), variant, 0) for model in models]
             else:
-                found += [Judge(method, sweep.models, variant.name, t) for t in range(sweep.trials)]
-    return found
+                found += [Judge(method, models, variant, trial) for trial in range(trials)]
+    return tuple(found)
 
 
 def questions(item: Item, method: Method) -> tuple[str, ...]:

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from itertools import chain
 from math import comb
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import Field, TypeAdapter
+from pydantic_core import from_json
 
 from butfor_services.dataset_producer.cases import Case
 from butfor_shared.messages import Document, Expected, Message, Submitted, Sweep
+from butfor_shared.messages.documents import CHECKED
 from butfor_shared.methods import judges
 
 Part = Document | Case
-Tagged = Annotated[Part, Field(discriminator="kind")]
 Settled = Callable[[int, int], Iterable[int]]
 """Given a part's position and the verdicts per item, the places of its settled items."""
 
@@ -48,7 +48,7 @@ class Source:
 
     def extend(self, parts: Iterable[Part]) -> None:
         for part in parts:
-            line = part.model_dump_json().encode() + b"\n"
+            line = part.to_json() + b"\n"
             self._spool.write(line)
             self._hash.update(line)
             self.parts += 1
@@ -71,14 +71,15 @@ class Source:
 
     def read(self, sweep: Sweep, settled: Settled = lambda *_: ()) -> Iterator[list[Message]]:
         """The messages of each part, leaving out the items that are already settled."""
-        parser = TypeAdapter[Part](Tagged)
-        for position, part in enumerate(map(parser.validate_json, self.lines())):
-            verdicts = len(judges(sweep, part.subject.kind if isinstance(part, Case) else "pair"))
+        per_item = {kind: len(judges(sweep, kind)) for kind in self.items}
+        for position, fields in enumerate(map(from_json, self.lines())):
+            verdicts = per_item[fields["subject"]["kind"] if "subject" in fields else "pair"]
             done = tuple(settled(position, verdicts))
-            if isinstance(part, Document):
-                yield [part.model_copy(update={"sweep": sweep, "position": position, "done": done})]
+            if fields["kind"] == "document":
+                fields |= {"sweep": sweep, "position": position, "done": done}
+                yield [Document.model_validate(fields, context=CHECKED)]
                 continue
-            item = part.to_item(sweep, position)
+            item = Case(**fields).to_item(sweep, position)
             yield [
                 Expected(sweep=sweep.id, part=item.id, position=position, verdicts=verdicts),
                 *([] if done else [item]),

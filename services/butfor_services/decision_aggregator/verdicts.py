@@ -15,13 +15,10 @@ UNCHANGED = Rule()
 
 
 def give_verdict(item: Item, judge: Judge, evidence: Answers) -> Verdict:
-    answers = tuple(
-        evidence[judge.variant, question, model]
-        for question in questions(item, judge.method)
-        for model in judge.models
-    )
-    if error := next((answer.error for answer in answers if answer.error), None):
-        outcome: dict[str, Any] = {"status": "failed", "reason": error}
+    asked = questions(item, judge.method)
+    answers = [evidence[judge.variant, q, model] for q in asked for model in judge.models]
+    if errors := [answer.error for answer in answers if answer.error]:
+        outcome: dict[str, Any] = {"status": "failed", "reason": errors[0]}
     elif decision := _decide(item, judge, answers):
         outcome = {"status": "decided", **decision}
     else:
@@ -42,7 +39,7 @@ def give_verdict(item: Item, judge: Judge, evidence: Answers) -> Verdict:
         position=item.position,
         group=item.group,
         meta=item.meta,
-        answers=answers,
+        answers=tuple(answers),
         **_describe(item.subject),
         **outcome,
     )
@@ -93,10 +90,11 @@ def _decide_pair(
         decision = decide(judge.method, answers, samples, judge.trial)
     if decision is None:
         return None
-    first, second = (event.id for event in pair.in_text_order)
-    ends = {"first": (first, second), "second": (second, first), None: (None, None)}
-    cause, effect = ends[decision.cause]
-    return {**decision._asdict(), "cause": cause, "effect": effect}
+    if decision.cause is None:
+        return decision._asdict()
+    first, second = pair.in_text_order
+    cause, effect = (first, second) if decision.cause == "first" else (second, first)
+    return decision._asdict() | {"cause": cause.id, "effect": effect.id}
 
 
 def _why_undecided(item: Item, answers: Sequence[Answer]) -> str:

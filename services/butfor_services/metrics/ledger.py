@@ -46,14 +46,12 @@ class Ledger:
     def record(self, message: Verdict | Submitted | Expected) -> None:
         """The first verdict with an id wins, unless it failed."""
         run, sweep = self._database.execute, message.sweep
+        line = message.to_json().decode()
         if isinstance(message, Verdict):
             place = (*message.position, message.item, message.id)
-            run(
-                FIRST_WINS,
-                (sweep, *place, message.status, message.attempt, message.model_dump_json()),
-            )
+            run(FIRST_WINS, (sweep, *place, message.status, message.attempt, line))
         elif isinstance(message, Expected):
-            row = (message.position, message.part, message.verdicts, message.model_dump_json())
+            row = (message.position, message.part, message.verdicts, line)
             run("INSERT OR IGNORE INTO parts VALUES (?, ?, ?, ?, ?)", (sweep, *row))
         else:
             run("INSERT OR IGNORE INTO sweeps VALUES (?, ?)", (sweep, message.parts))
@@ -72,10 +70,9 @@ class Ledger:
         ).fetchone()
         return Progress(total - outdated, failed - outdated, *rest)
 
-    def expected(self, sweep: str, position: int) -> Expected | None:
-        query = "SELECT expected FROM parts WHERE sweep = ? AND position = ?"
-        row = self._database.execute(query, [sweep, position]).fetchone()
-        return Expected.model_validate_json(row[0]) if row else None
+    def parts(self, sweep: str) -> Iterator[Expected]:
+        query = "SELECT expected FROM parts WHERE sweep = ? ORDER BY position"
+        return (Expected.model_validate_json(e) for (e,) in self._database.execute(query, [sweep]))
 
     def last_attempt(self, sweep: str) -> int:
         """The last attempt in which anything failed, or -1."""

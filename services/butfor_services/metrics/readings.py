@@ -1,7 +1,7 @@
 """A sweep's gauges. Its figures come from the function that gives the report's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from math import isfinite
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from butfor_services.metrics.figures import ALL, ClaimRow, Figure, PairRow, Row, ScoreRow, Who
 from butfor_services.metrics.labels import MOST_JUDGES, Limits
 from butfor_services.metrics.ledger import Ledger
-from butfor_services.metrics.summary import summarise, who_gave
+from butfor_services.metrics.summary import Summary, who_gave
 from butfor_shared import telemetry
 from butfor_shared.messages import Verdict
 from butfor_shared.telemetry import Reading, SweepGauge
@@ -29,9 +29,11 @@ def read_progress(ledger: Ledger, sweep: str) -> Iterator[Reading]:
 
 def read_figures(ledger: Ledger, sweep: str) -> Iterator[Reading]:
     """The most important come first, for when there are too many to export."""
-    limits, spread = Limits(), Spread()
-    verdicts = spread.watch(limits.apply(ledger.verdicts(sweep)))
-    metrics = summarise(sweep, verdicts, complete=False)
+    limits, spread, summary = Limits(), Spread(), Summary()
+    for verdict in limits.apply(ledger.verdicts(sweep)):
+        spread.add(verdict)
+        summary.add(verdict)
+    metrics = summary.metrics(sweep, complete=False)
     yield Reading(telemetry.LEFT_OUT, (), limits.left_out)
     for model in metrics.models[:MOST_JUDGES]:
         yield Reading(telemetry.UNREADABLE, (model.model,), model.unreadable or 0)
@@ -73,11 +75,9 @@ class Spread:
     def __init__(self) -> None:
         self._counts: dict[tuple[str, Who], Counter[float]] = defaultdict(Counter)
 
-    def watch(self, verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
-        for verdict in verdicts:
-            if verdict.delta_p is not None and isfinite(verdict.delta_p):
-                self._counts[verdict.task, who_gave(verdict)][round(verdict.delta_p, 2)] += 1
-            yield verdict
+    def add(self, verdict: Verdict) -> None:
+        if verdict.delta_p is not None and isfinite(verdict.delta_p):
+            self._counts[verdict.task, who_gave(verdict)][round(verdict.delta_p, 2)] += 1
 
     def readings(self) -> Iterator[Reading]:
         for (task, who), counts in self._counts.items():

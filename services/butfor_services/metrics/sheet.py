@@ -2,6 +2,7 @@
 
 from array import array
 from collections import defaultdict
+from functools import lru_cache
 from math import nan
 from typing import NamedTuple
 from zlib import crc32
@@ -129,17 +130,17 @@ class Sheet:
         document = verdict.document or verdict.group or verdict.item
         if len(self._clusters) < MOST_CLUSTERS:
             self._clusters.setdefault(document, len(self._clusters))
-        densities = (verdict.slices.get(f"{name}-density", "") for name in ("outcome", "cause"))
+        subsets, densities = _read_slices(*verdict.slices.items())
         self._items.extend(
             (
                 self._clusters.get(document, crc32(document.encode()) % MOST_CLUSTERS),
                 fold_of(verdict.group or document),
-                self.subsets.setdefault(subsets_of(verdict)[0], len(self.subsets)),
+                self.subsets.setdefault(subsets[0], len(self.subsets)),
                 nan if verdict.label is None else verdict.label,
                 verdict.distance or 0,
                 min(verdict.a_span or (0,), verdict.b_span or (0,))[0],
                 nan if verdict.truth is None else verdict.truth,
-                *(int(density) if density.isdecimal() else nan for density in densities),
+                *densities,
             )
         )
 
@@ -157,8 +158,18 @@ def shared_items(judges: list[Marks], among: Array) -> Array:
 
 def subsets_of(verdict: Verdict) -> tuple[str, ...]:
     """The rows that count a verdict, narrowest first."""
-    name = ", ".join(v for key, v in verdict.slices.items() if not key.endswith("-density")) or ALL
-    return tuple(dict.fromkeys([name, name.partition(", ")[0], ALL]))
+    return _read_slices(*verdict.slices.items())[0]
+
+
+@lru_cache(maxsize=1024)
+def _read_slices(*slices: tuple[str, str]) -> tuple[tuple[str, ...], tuple[float, ...]]:
+    """The subsets, and the densities of the outcome and of the cause."""
+    name = ", ".join(value for key, value in slices if not key.endswith("-density")) or ALL
+    densities = (dict(slices).get(f"{of}-density", "") for of in ("outcome", "cause"))
+    return (
+        tuple(dict.fromkeys([name, name.partition(", ")[0], ALL])),
+        tuple(int(density) if density.isdecimal() else nan for density in densities),
+    )
 
 
 def _by_number(name: str) -> tuple[int, str]:

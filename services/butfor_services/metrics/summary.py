@@ -1,59 +1,68 @@
 """Reads a sweep's verdicts once, and gives all of its figures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from butfor_services.metrics.figures import Metrics, ModelRow, Who
 from butfor_services.metrics.illusions import claim_rows, illusion_comparisons, score_rows
 from butfor_services.metrics.pairs import pair_comparisons, pair_rows
 from butfor_services.metrics.sheet import Sheet
-from butfor_shared.messages import Answer, Verdict
+from butfor_shared.messages import Verdict
 
-Derive = Callable[[Verdict], Iterable[tuple[Who, Verdict]]]
-"""Gives what other judges would have made of a verdict's answers."""
 MOST_REASONS = 100
 
 
-def summarise(
-    sweep: str, verdicts: Iterable[Verdict], *, complete: bool, derive: Derive = lambda _: ()
-) -> Metrics:
-    """`verdicts` must come in the ledger's order."""
-    sheets: dict[str, Sheet] = {}
-    statuses, reasons, answers = Counter[str](), Counter[str](), AnswerCounts()
-    for verdict in verdicts:
-        sheet = sheets.get(verdict.task) or sheets.setdefault(verdict.task, Sheet(verdict))
-        sheet.add(who_gave(verdict), verdict)
-        for derived in derive(verdict):
-            sheet.add(*derived)
-        statuses[verdict.status] += 1
-        answers.add(verdict)
+class Summary:
+    """Verdicts must be added in the ledger's order."""
+
+    def __init__(self) -> None:
+        self._sheets: dict[str, Sheet] = {}
+        self._statuses, self._reasons = Counter[str](), Counter[str]()
+        self._answers = AnswerCounts()
+
+    def add(self, verdict: Verdict) -> None:
+        if verdict.task not in self._sheets:
+            self._sheets[verdict.task] = Sheet(verdict)
+        self.add_as(who_gave(verdict), verdict)
+        self._statuses[verdict.status] += 1
+        self._answers.add(verdict)
         reason = verdict.reason if verdict.status == "failed" else None
-        if reason and (reason in reasons or len(reasons) < MOST_REASONS):
-            reasons[reason] += 1
-    of_kind = defaultdict(list)
-    for sheet in sheets.values():
-        of_kind[sheet.kind].append(sheet)
-    return Metrics(
-        sweep=sweep,
-        complete=complete and not statuses["failed"],
-        decided=statuses["decided"],
-        undecided=statuses["undecided"],
-        failed=statuses["failed"],
-        failures=dict(reasons.most_common(5)),
-        pairs=[row for sheet in of_kind["pairs"] for row in pair_rows(sheet)],
-        scores=[row for sheet in of_kind["scores"] for row in score_rows(sheet)],
-        claims=[row for sheet in of_kind["claims"] for row in claim_rows(sheet)],
-        comparisons=[
-            row
-            for sheet in sheets.values()
-            for row in (pair_comparisons if sheet.kind == "pairs" else illusion_comparisons)(sheet)
-        ],
-        models=answers.rows(),
-    )
+        if reason and (reason in self._reasons or len(self._reasons) < MOST_REASONS):
+            self._reasons[reason] += 1
+
+    def add_as(self, who: Who, verdict: Verdict) -> None:
+        """Also takes what another judge would have made of the last verdict's answers."""
+        self._sheets[verdict.task].add(who, verdict)
+
+    def metrics(self, sweep: str, *, complete: bool) -> Metrics:
+        of_kind = defaultdict(list)
+        for sheet in self._sheets.values():
+            of_kind[sheet.kind].append(sheet)
+        compare = {"pairs": pair_comparisons}
+        return Metrics(
+            sweep=sweep,
+            complete=complete and not self._statuses["failed"],
+            decided=self._statuses["decided"],
+            undecided=self._statuses["undecided"],
+            failed=self._statuses["failed"],
+            failures=dict(self._reasons.most_common(5)),
+            pairs=[row for sheet in of_kind["pairs"] for row in pair_rows(sheet)],
+            scores=[row for sheet in of_kind["scores"] for row in score_rows(sheet)],
+            claims=[row for sheet in of_kind["claims"] for row in claim_rows(sheet)],
+            comparisons=[
+                row
+                for sheet in self._sheets.values()
+                for row in compare.get(sheet.kind, illusion_comparisons)(sheet)
+            ],
+            models=self._answers.rows(),
+        )
 
 
 def who_gave(verdict: Verdict) -> Who:
-    return Who(verdict.method, verdict.models, verdict.variant)
+    return _who(verdict.method, verdict.models, verdict.variant)
+
+
+_who = lru_cache(maxsize=256)(Who)
 
 
 class AnswerCounts:
@@ -75,7 +84,7 @@ class AnswerCounts:
                 samples["all"] += len(answer.values) or 1
                 samples["unreadable"] += answer.values.count(None)
                 samples["truncated"] += answer.truncated
-                self._ways[answer.model][_way(answer)] += 1
+                self._ways[answer.model][_way(answer.how, answer.temperature)] += 1
 
     def rows(self) -> list[ModelRow]:
         return [
@@ -90,7 +99,8 @@ class AnswerCounts:
         ]
 
 
-def _way(answer: Answer) -> str:
-    if answer.temperature is None:
-        return f"{answer.how}, at the model's own temperature"
-    return f"{answer.how}, temperature {answer.temperature:g}"
+@lru_cache(maxsize=64)
+def _way(how: str | None, temperature: float | None) -> str:
+    if temperature is None:
+        return f"{how}, at the model's own temperature"
+    return f"{how}, temperature {temperature:g}"

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 from itertools import count
-from weakref import WeakValueDictionary
 
 from butfor_services.model_gateway.adapters import Order
 from butfor_services.model_gateway.budget import Budget
@@ -11,10 +10,11 @@ from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.failures import Failure, Stop
 from butfor_services.model_gateway.store import Store
 from butfor_services.model_gateway.strategy import Strategy
+from butfor_services.model_gateway.turns import Turns
 from butfor_shared import topics
 from butfor_shared.ids import digest
 from butfor_shared.messages import Call, Reply, Request
-from butfor_shared.runtime import Job, Route
+from butfor_shared.runtime import Job
 
 _arrivals = count()
 
@@ -25,24 +25,30 @@ class Gateway:
         self._strategy = Strategy(caller.adapter)
         self._store = store
         self._budget = budget or Budget(cap=None)
-        self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._asking = Turns()
 
-    def routes(self) -> list[Route]:
-        return [Job(topics.requests(self.caller.model), self.answer, self.caller.most_open)]
+    def routes(self) -> list[Job]:
+        """It takes on more than it may call at once, since some wait for a warm cache."""
+        return [Job(topics.requests(self.caller.model), self.answer, 2 * self.caller.concurrency)]
 
     async def answer(self, request: Request) -> list[Reply]:
         """Always replies: a call that finally fails gives a reply with the reason."""
         name, error, arrival = self.name(request), None, next(_arrivals)
         # An identical request waits here, and then finds its answer in the store.
-        async with self._asking.setdefault(name, asyncio.Lock()):
+        await self._asking.take(name)
+        try:
             calls = self._store.recall(name, request)
-            try:
-                while orders := self._strategy.orders(request, calls):
+            while True:
+                used = self._strategy.fitting(request.ask, calls)
+                if error or not (orders := self._strategy.orders(request, calls, used)):
+                    break
+                try:
                     await self._buy(request, name, orders, calls, arrival)
-            except Failure as failure:
-                error = f"{request.model}: {failure}"
-        used = self._strategy.fitting(request.ask, calls)
-        spare = tuple(call for call in calls if call not in used)
+                except Failure as failure:
+                    error = f"{request.model}: {failure}"
+        finally:
+            self._asking.leave(name)
+        spare = () if len(used) == len(calls) else tuple(c for c in calls if c not in used)
         return [reply_to(request, name, used, spare, error)]
 
     def name(self, request: Request) -> str:
@@ -51,29 +57,34 @@ class Gateway:
     def to_buy(self, request: Request) -> Sequence[Order]:
         """The calls that a request would start with, given what is stored."""
         calls = self._store.recall(self.name(request), request)
-        return self._strategy.orders(request, calls)
+        return self._strategy.orders(request, calls, self._strategy.fitting(request.ask, calls))
 
     async def _buy(
         self, request: Request, name: str, orders: list[Order], calls: list[Call], arrival: int
     ) -> None:
-        async def place(order: Order) -> None:
-            if call := await self.caller.call(order, self._strategy):
-                calls.append(call)
-                self._budget.spend(call.cost)
-                self._store.add(name, request, call)
-                if call.error:
-                    raise Failure(call.error)
-
         if self.caller.stopped:
             raise Stop(self.caller.stopped)
-        async with self._budget.hold(lambda: sum(map(self.caller.dearest, orders)), arrival):
+        if self._budget.cap is not None:
+            await self._budget.hold(sum(map(self.caller.dearest, orders)), arrival)
+        try:
             if len(orders) == 1:
-                await place(orders[0])
+                await self._place(orders[0], request, name, calls)
                 return
+            placed = [self._place(order, request, name, calls) for order in orders]
             # Every call runs to its end, so that none is paid for and then dropped.
-            for result in await asyncio.gather(*map(place, orders), return_exceptions=True):
+            for result in await asyncio.gather(*placed, return_exceptions=True):
                 if result:
                     raise result
+        finally:
+            self._budget.release(arrival)
+
+    async def _place(self, order: Order, request: Request, name: str, calls: list[Call]) -> None:
+        if call := await self.caller.call(order, self._strategy):
+            calls.append(call)
+            self._budget.spend(call.cost)
+            self._store.add(name, request, call)
+            if call.error:
+                raise Failure(call.error)
 
 
 def reply_to(

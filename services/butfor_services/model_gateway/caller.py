@@ -3,9 +3,8 @@
 import asyncio
 import logging
 import random
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from secrets import token_hex
+from collections.abc import Awaitable, Callable
+from functools import cached_property
 from time import monotonic
 
 from butfor_services.model_gateway.adapters import Adapter, Order, Output
@@ -20,7 +19,13 @@ from butfor_services.model_gateway.failures import (
 )
 from butfor_services.model_gateway.narrowing import narrow
 from butfor_services.model_gateway.pacer import Pacer
-from butfor_services.model_gateway.prices import cost_of, estimate_tokens, most_it_costs
+from butfor_services.model_gateway.prices import (
+    FREE,
+    cost_of,
+    estimate_tokens,
+    listed_price,
+    most_it_costs,
+)
 from butfor_services.model_gateway.strategy import Strategy
 from butfor_services.model_gateway.warming import Warmer
 from butfor_shared.ids import digest
@@ -33,25 +38,32 @@ MOST_ATTEMPTS = 12
 FIRST_CONTACT = 8.0
 SMALLEST_CONTEXT = 256
 
+# Its own generator, so that a program that seeds `random` doesn't get the same ids twice.
+_ids = random.Random()
+
 
 class Caller:
     def __init__(
-        self,
-        model: str,
-        adapter: Adapter,
-        limits: ModelSettings,
-        price: Price | None,
-        patience: float,
+        self, model: str, adapter: Adapter, limits: ModelSettings, patience: float
     ) -> None:
-        self.model, self.adapter, self.price = model, adapter, price
+        self.model, self.adapter, self._limits = model, adapter, limits
         self.concurrency = limits.concurrency or adapter.concurrency
         self.pacer = Pacer(self.concurrency, limits, starts_alone=not adapter.in_process)
         self.identity = digest(model, limits.options, limits.context)
         """Covers the settings that change the model's answers."""
         self.stopped: str | None = None
-        self.around_attempt: Callable[[], AbstractContextManager[None]] = nullcontext
+        self.send: Callable[[Order], Awaitable[Output]] = adapter.call
+        """Makes one attempt. A service wraps it, to count attempts."""
         self._warmer = Warmer(adapter.caches_from if self.concurrency > 1 else None)
         self._patience = patience
+
+    @cached_property
+    def price(self) -> Price | None:
+        """Looked up late, so that the first call doesn't wait for the price list."""
+        if self._limits.price or self.adapter.is_free:
+            return self._limits.price or FREE
+        provider = self.adapter.price_list
+        return listed_price(provider, self.adapter.name) if provider else None
 
     @property
     def most_open(self) -> int:
@@ -89,7 +101,9 @@ class Caller:
 
     async def _attempt(self, order: Order, strategy: Strategy) -> Output | None:
         tokens = estimate_tokens(order.wording) + order.samples * order.max_tokens
-        async with self._warmer.turn(order.wording) as warmed:
+        passage, output = order.wording.passage, None
+        warms = await self._warmer.goes_first(passage)
+        try:
             await self.pacer.enter()
             try:
                 if strategy.is_stale(order):
@@ -97,8 +111,7 @@ class Caller:
                 started = await self.pacer.pace(tokens)
                 if self.stopped:
                     raise Stop(self.stopped)
-                with self.around_attempt():
-                    output = await self.adapter.call(order)
+                output = await self.send(order)
             except Retry as failure:
                 self.pacer.failed(started, isinstance(failure, Throttled), failure.delay)
                 self._give_up_if_hopeless(failure)
@@ -107,9 +120,11 @@ class Caller:
                 raise self._stop(str(failure)) from None
             finally:
                 self.pacer.leave()
-            self.pacer.succeeded()
-            warmed()
-            return output
+        finally:
+            if warms:
+                self._warmer.finish(passage, succeeded=output is not None)
+        self.pacer.succeeded()
+        return output
 
     async def _back_off(self, failure: Retry, attempts: int) -> None:
         log.debug("%s: %s; trying again", self.model, failure)
@@ -138,23 +153,25 @@ class Caller:
             output=sum(len(sample.text) // 4 + 1 for sample in output.samples),
         )
         first_token = strategy.learn(order, output)
-        # A prompt has at least a token a word, so a count far below that means it was cut.
-        words = len(order.wording.whole.split())
-        was_cut = output.usage is not None and SMALLEST_CONTEXT <= usage.input < 0.9 * words
+        error = output.usage and _why_cut(order.wording.whole, usage.input)
         return Call(
-            id=token_hex(8),
-            samples=() if order.only_probabilities or was_cut else output.samples,
-            first_token=None if was_cut else first_token,
+            id=_ids.randbytes(8).hex(),
+            samples=() if order.only_probabilities or error else output.samples,
+            first_token=None if error else first_token,
             weighed=order.probabilities,
             temperature=output.temperature,
             max_tokens=order.max_tokens,
             usage=usage,
             cost=cost_of(usage, self.price),
             narrowed_to=order.wording.passage if narrowed else None,
-            error=(
-                f"the server read only {usage.input} tokens of a prompt of {words} words; "
-                "raise its context limit"
-                if was_cut
-                else None
-            ),
+            error=error,
         )
+
+
+def _why_cut(prompt: str, tokens: int) -> str | None:
+    """A prompt has at least a token a word, so a count far below that means it was cut."""
+    might_be = SMALLEST_CONTEXT <= tokens < len(prompt) / 5
+    if not (might_be and tokens < 0.9 * (words := len(prompt.split()))):
+        return None
+    read = f"the server read only {tokens} tokens of a prompt of {words} words"
+    return f"{read}; raise its context limit"

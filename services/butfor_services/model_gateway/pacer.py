@@ -43,15 +43,17 @@ class Pacer:
 
     async def pace(self, tokens: int) -> float:
         """Waits for the limits, and returns the time at which the call starts."""
-        async with self._line:
-            while not self._released and (wait := self._ready_at() - monotonic()) > 0:
-                self._changed.clear()
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._changed.wait(), wait)
-            now = self._started_at = monotonic()
-            # A late start is made up for, by no more than a timer's usual error.
-            self._next = max(self._next, now - 0.01) + self._interval(now, tokens)
-            return now
+        if self._line.locked() or (now := monotonic()) < self._ready_at():
+            async with self._line:
+                while not self._released and (wait := self._ready_at() - monotonic()) > 0:
+                    self._changed.clear()
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self._changed.wait(), wait)
+            now = monotonic()
+        self._started_at = now
+        # A late start is made up for, by no more than a timer's usual error.
+        self._next = max(self._next, now - 0.01) + self._interval(now, tokens)
+        return now
 
     def succeeded(self) -> None:
         self.successes += 1

@@ -6,7 +6,6 @@ from pkgutil import resolve_name
 
 from butfor_services.model_gateway.adapters import Adapter, Target
 from butfor_services.model_gateway.caller import Caller
-from butfor_services.model_gateway.prices import FREE, listed_price
 from butfor_shared.errors import BadInput
 from butfor_shared.settings import ModelSettings, ProviderSettings, Settings
 
@@ -52,10 +51,7 @@ def connect(model: str, settings: Settings) -> Caller:
         raise BadInput("a model is written provider/name, such as hf/google/flan-t5-base")
     target = Target(name, provider, entry, limits, settings.timeout, provider in PROVIDERS)
     adapter = _adapter_class(provider, entry, settings)(target)
-    price = limits.price or (FREE if adapter.is_free else None)
-    if price is None and adapter.price_list:
-        price = listed_price(adapter.price_list, name)
-    return Caller(model, adapter, limits, price, settings.patience)
+    return Caller(model, adapter, limits, settings.patience)
 
 
 def _adapter_class(provider: str, entry: ProviderSettings, settings: Settings) -> type[Adapter]:

@@ -2,15 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from time import monotonic
 
 from butfor_services.model_gateway import Gateway, reply_to
+from butfor_services.model_gateway.adapters import Adapter, Order, Output
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.failures import Failure, Retry, Stop, Throttled
 from butfor_services.model_gateway.store import RecentAnswers
-from butfor_shared import telemetry, topics
+from butfor_shared import telemetry
 from butfor_shared.messages import Call, GatewayState, Message, Reply, Request, SweepState, Usage
 from butfor_shared.runtime import Job, Route
 
@@ -37,19 +37,19 @@ class Cancellations:
 class Meter(RecentAnswers):
     """Exports a model's calls. As the store, it sees each paid call once and no recalled one."""
 
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, adapter: Adapter) -> None:
         super().__init__()
+        self._adapter = adapter
         self.paused = telemetry.PAUSED.labels(model)
         # A counter that first appears above zero hides its first increase from Prometheus.
         self._attempts = {o: telemetry.ATTEMPTS.labels(model, o) for o in ("answered", *FAILURES)}
         self._tokens = {kind: telemetry.TOKENS.labels(model, kind) for kind in Usage.model_fields}
         self._latency, self._cost = telemetry.LATENCY.labels(model), telemetry.COST.labels(model)
 
-    @contextmanager
-    def attempt(self) -> Iterator[None]:
+    async def attempt(self, order: Order) -> Output:
         start = monotonic()
         try:
-            yield
+            output = await self._adapter.call(order)
         except Failure as failure:
             outcome = next(name for name, kind in FAILURES.items() if isinstance(failure, kind))
             self._attempts[outcome].inc()
@@ -57,12 +57,14 @@ class Meter(RecentAnswers):
         self._attempts["answered"].inc()
         self._latency.observe(monotonic() - start)
         self.paused.set(0)
+        return output
 
     def add(self, name: str, request: Request, call: Call) -> None:
         super().add(name, request, call)
         self._cost.inc(max(0, call.cost or 0))
-        for kind, count in call.usage:
-            self._tokens[kind].inc(max(0, count))
+        for kind, count in vars(call.usage).items():
+            if count > 0:
+                self._tokens[kind].inc(count)
 
 
 class ServedGateway:
@@ -75,14 +77,14 @@ class ServedGateway:
         publish: Callable[[list[Message]], Awaitable[None]],
     ) -> None:
         self._caller, self._cancellations, self._publish = caller, cancellations, publish
-        self._meter = Meter(caller.model)
-        caller.around_attempt = self._meter.attempt
+        self._meter = Meter(caller.model, caller.adapter)
+        caller.send = self._meter.attempt
         self._gateway = Gateway(caller, self._meter)
         self._pausing = asyncio.Lock()
 
     def routes(self) -> list[Route]:
-        topic = topics.requests(self._caller.model)
-        return [Job(topic, self.answer, 2 * self._caller.concurrency, self._take_share)]
+        jobs = self._gateway.routes()
+        return [Job(job.topic, self.answer, job.at_once, self._take_share) for job in jobs]
 
     async def answer(self, request: Request) -> list[Reply]:
         while not self._cancellations.cover(request):

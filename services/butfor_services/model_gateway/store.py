@@ -1,6 +1,6 @@
 """Every prompt and every paid call, so that no answer is bought twice."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from typing import NamedTuple, Protocol
 
 import orjson
@@ -46,7 +46,7 @@ class Spending(NamedTuple):
 class AnswerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._last_passage = ""
+        self._stored: deque[str] = deque(maxlen=8)
         database.executescript(TABLES)
 
     def recall(self, name: str, request: Request) -> list[Call]:
@@ -54,16 +54,16 @@ class AnswerStore:
 
     def add(self, name: str, request: Request | Reply, call: Call) -> None:
         self._add_prompt(name, request.wording)
-        row = (name, call.id, request.model, call.model_dump_json())
+        row = (name, call.id, request.model, call.to_json().decode())
         self._database.execute("INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?)", row)
         self._database.commit_soon()
 
     def _add_prompt(self, name: str, wording: Wording) -> None:
         passage = wording.prefix_id
-        if passage != self._last_passage:
+        if passage not in self._stored:
             row = (passage, wording.lead, wording.passage)
             self._database.execute("INSERT OR IGNORE INTO passages VALUES (?, ?, ?)", row)
-            self._last_passage = passage
+            self._stored.append(passage)
         self._database.execute(
             "INSERT OR IGNORE INTO prompts VALUES (?, ?, ?, ?)",
             (name, passage, wording.question, orjson.dumps(wording.focus).decode()),

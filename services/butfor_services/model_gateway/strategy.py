@@ -21,9 +21,13 @@ class Strategy:
 
     def fitting(self, ask: Ask, calls: Sequence[Call]) -> tuple[Call, ...]:
         """The calls that answer `ask`. One that ran out of tokens under a lower cap doesn't."""
-        if _may_weigh(ask) and (weighed := [call for call in calls if call.first_token]):
-            return (weighed[0],)
-        cap = max([self._cap(ask), *(call.max_tokens for call in calls)])
+        if not calls:
+            return ()
+        cap, may_weigh = self._cap(ask), _may_weigh(ask)
+        for call in calls:
+            if may_weigh and call.first_token:
+                return (call,)
+            cap = max(cap, call.max_tokens)
         used, have = [], 0
         for call in calls:
             cut_short = call.max_tokens < cap and any(s.truncated for s in call.samples)
@@ -32,27 +36,23 @@ class Strategy:
                 have += len(call.samples)
         return tuple(used)
 
-    def _missing(self, ask: Ask, calls: Sequence[Call]) -> int:
-        used = self.fitting(ask, calls)
-        if used and used[0].first_token and _may_weigh(ask):
-            return 0
-        return max(0, ask.samples - sum(len(call.samples) for call in used))
-
-    def orders(self, request: Request, calls: Sequence[Call]) -> list[Order]:
-        """The next calls to make; none once `calls` answer the request."""
-        ask, adapter = request.ask, self._adapter
-        missing = self._missing(ask, calls)
-        weighed = any(call.weighed and not call.error for call in calls)
-        order = Order(request.wording, ask.temperature, self._cap(ask), seed=ask.seed)
-        worth_it = ask.samples > 1 or adapter.in_process
-        if missing and worth_it and _may_weigh(ask) and self._weighs and not weighed:
+    def orders(self, request: Request, calls: Sequence[Call], used: Sequence[Call]) -> list[Order]:
+        """The next calls to make; none once `used`, the fitting calls, answer the request."""
+        ask, adapter, missing = request.ask, self._adapter, request.ask.samples
+        for call in used:
+            missing -= ask.samples if call.first_token and _may_weigh(ask) else len(call.samples)
+        if missing <= 0:
+            return []
+        wording, most, cap = request.wording, adapter.most_samples, self._cap(ask)
+        worth_it = (ask.samples > 1 or adapter.in_process) and _may_weigh(ask) and self._weighs
+        if worth_it and not any(call.weighed and not call.error for call in calls):
+            order = Order(wording, ask.temperature, cap, probabilities=True, seed=ask.seed)
             if self._trust > 0:
-                return [order._replace(max_tokens=1, probabilities=True, only_probabilities=True)]
+                return [order._replace(max_tokens=1, only_probabilities=True)]
             # Until probabilities have proved good, the call brings samples too.
-            return [order._replace(samples=min(missing, adapter.most_samples), probabilities=True)]
-        most = adapter.most_samples
+            return [order._replace(samples=min(missing, most))]
         return [
-            order._replace(samples=min(most, left), seed=ask.seed + left)
+            Order(wording, ask.temperature, cap, min(most, left), seed=ask.seed + left)
             for left in range(missing, 0, -most)
         ]
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from butfor_services.prompt_renderer.questions import Question
 from butfor_services.prompt_renderer.templating import fill
 from butfor_shared.excerpts import Span, excerpt
-from butfor_shared.messages import EventPair, Item, Variant, Wording
+from butfor_shared.messages import Event, EventPair, Item, Variant, Wording
 
 WORDS_AROUND = (3, 6, 12, 24)
 
@@ -13,9 +13,9 @@ WORDS_AROUND = (3, 6, 12, 24)
 def word_pair(item: Item, pair: EventPair, question: Question, variant: Variant) -> Wording:
     """By default the passage is left as it is, so that all of its pairs share one prefix."""
     text, exact = item.text, item.sweep.exact
-    events = pair.in_text_order
-    spans = tuple((event.start, event.end) for event in events)
-    words = [" ".join((event.label or text[event.start : event.end]).split()) for event in events]
+    first, second = pair.in_text_order
+    spans = (first.start, first.end), (second.start, second.end)
+    words = _words(first, text), _words(second, text)
     names = [f"<{word}>" if exact else f'"{word}"' for word in words]
     if words[0].lower() == words[1].lower():
         names = [f"the first {names[0]}", f"the second {names[1]}"]
@@ -23,9 +23,13 @@ def word_pair(item: Item, pair: EventPair, question: Question, variant: Variant)
     if exact:
         passage, focus = mark(passage, *focus)
     is_plain = exact or (question.brief and all(passage.count(word) == 1 for word in words))
-    where = "" if is_plain else "".join(f"- {quote(passage, *span)}\n" for span in focus)
+    where = "" if is_plain else f"- {quote(passage, *focus[0])}\n- {quote(passage, *focus[1])}\n"
     a, b = reversed(names) if question.reverse else names
     return fill(question.template, variant, passage, focus, a=a, b=b, where=where, label=pair.label)
+
+
+def _words(event: Event, text: str) -> str:
+    return " ".join((event.label or text[event.start : event.end]).split())
 
 
 def mark(text: str, first: Span, second: Span) -> tuple[str, tuple[Span, Span]]:
@@ -55,4 +59,5 @@ def _first_words(text: str, count: int) -> str:
 
 
 def _last_words(text: str, count: int) -> str:
-    return _first_words(text[::-1], count)[::-1]
+    parts = text.rsplit(maxsplit=count)
+    return text.removeprefix(parts[0]) if len(parts) > count else text

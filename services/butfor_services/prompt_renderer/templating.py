@@ -39,4 +39,6 @@ def built_in(name: str) -> str:
 
 @lru_cache(maxsize=256)
 def _compile(source: str) -> Template:
-    return _environment.from_string(source)
+    template = _environment.from_string(source)
+    template.globals = {}  # Jinja would copy an empty ChainMap, slowly, for every prompt.
+    return template

@@ -1,6 +1,7 @@
 """Reads a model's answer out of its reply. What is ambiguous is unreadable, and gives None."""
 
 import re
+from functools import lru_cache
 
 from butfor_services.sampler.scores import read_score
 from butfor_services.sampler.yes_no import read_yes_no
@@ -16,17 +17,23 @@ LONGEST = 20_000
 
 
 def read_sample(sample: Sample, form: Form, reasoned: bool) -> float | str | None:
-    text = visible(sample.text)
+    return _read(sample.text, sample.truncated, form, reasoned)
+
+
+@lru_cache(maxsize=256)
+def _read(reply: str, truncated: bool, form: Form, reasoned: bool) -> float | str | None:
+    """Cached, since most replies are one of a few words."""
+    text = visible(reply)
     if form == "text":
-        return read_headline(text, sample.truncated)
+        return read_headline(text, truncated)
     if len(text) > LONGEST:
         text = f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
     text = MARKUP.sub("", TAGGED.sub("\nAnswer: ", text)).strip()
-    if sample.truncated and form == "score":
+    if truncated and form == "score":
         # Its last number may have lost a digit.
         text = re.sub(r"(?<!\w)\w+\.?$", "", text)
     reader = read_yes_no if form == "yes-no" else read_score
-    return reader(text, reasoned=reasoned, finished=not sample.truncated)
+    return reader(text, reasoned=reasoned, finished=not truncated)
 
 
 def visible(text: str) -> str:

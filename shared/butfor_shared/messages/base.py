@@ -8,6 +8,9 @@ SCHEMA_VERSION = 1
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
 
+    def to_json(self) -> bytes:
+        return self.__pydantic_serializer__.to_json(self)
+
 
 class Message(Frozen):
     """A message knows where it goes, so a handler only has to return it."""

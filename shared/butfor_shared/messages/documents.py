@@ -2,13 +2,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
 from butfor_shared import topics
 from butfor_shared.messages.base import Frozen, Message
 from butfor_shared.messages.sweeps import Sweep
 
 LONGEST_TEXT, MOST_EVENTS = 500_000, 10_000
+CHECKED = {"checked": True}
+"""The context in which to read back a document that has already been validated."""
 
 
 class Event(Frozen):
@@ -46,7 +48,9 @@ class Text(Frozen):
     meta: Any = Field(default=None, description="Passed through to the verdicts.")
 
     @model_validator(mode="after")
-    def _refuse_contradictions(self) -> Self:
+    def _refuse_contradictions(self, info: ValidationInfo) -> Self:
+        if info.context is CHECKED:
+            return self
         if problems := [*self._event_problems(), *self._pair_problems()]:
             raise ValueError("\n".join(problems))
         return self

@@ -1,5 +1,6 @@
 """A question on its way to a model and back: prompt, request, reply, evidence."""
 
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import Field
@@ -48,7 +49,10 @@ class Wording(Frozen):
 
     @property
     def prefix_id(self) -> str:
-        return digest(self.lead, self.passage)
+        return _prefix_id(self.lead, self.passage)
+
+
+_prefix_id = lru_cache(maxsize=16)(digest)
 
 
 class Asking(Message):

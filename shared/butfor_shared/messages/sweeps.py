@@ -1,6 +1,6 @@
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from butfor_shared.messages.base import Frozen
 from butfor_shared.messages.calibrations import Calibration
@@ -45,8 +45,9 @@ class Sweep(Frozen):
     calibration: Calibration = Calibration()
     budget: float = Field(default=80, ge=0, description="Pairs to ask about, per 1,000 words.")
 
-    @model_validator(mode="after")
-    def _require_models(self) -> Self:
-        if not self.models and not NEED_NO_MODEL.issuperset(self.methods):
+    @field_validator("models")
+    @classmethod
+    def _require_models(cls, models: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if not models and not NEED_NO_MODEL.issuperset(info.data.get("methods", ())):
             raise ValueError("these methods need at least one model")
-        return self
+        return models

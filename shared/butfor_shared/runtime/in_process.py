@@ -1,13 +1,14 @@
 """The default transport: every service in one event loop, passing objects."""
 
 import asyncio
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 
 from butfor_shared.messages import Message
 from butfor_shared.runtime import Job, Join, Route
 
-FEED_AT_ONCE = 64
+BATCH, LINGER = 64, 0.02
+"""Messages pass each stage together, which keeps that stage's code in the processor's cache."""
 
 
 class InProcess:
@@ -19,44 +20,71 @@ class InProcess:
             self._routes[route.topic].append(route)
         self._joiners = [r.joiner for rs in self._routes.values() for r in rs if type(r) is Join]
         self._most_open = most_open
-        self._room = asyncio.Event()
-        self._jobs = asyncio.TaskGroup()
-        self._fed = 0
+        self._batch, self._full_batch = 4, max(4, min(BATCH, most_open // 4))
+        self._waiting: list[Message] = []
+        self._delivered = asyncio.Event()
+        self._tasks = asyncio.TaskGroup()
+        self._lingering = False
+        self._backlogs: dict[str, deque[Message]] = defaultdict(deque)
+        self._workers = Counter[str]()
 
     async def run(self, source: Iterable[Message]) -> None:
         """Returns when all the work that `source` starts is done. It is read as room allows."""
-        async with self._jobs:
-            for message in source:
-                await self._feed(message)
+        async with self._tasks:
+            await self._feed(source)
+            self._deliver()
 
-    async def _feed(self, message: Message) -> None:
-        match self._routes[message.topic]:
-            case [Job() as job]:
+    async def _feed(self, messages: Iterable[Message]) -> None:
+        for message in messages:
+            routes = self._routes[message.topic]
+            if routes and type(routes[0]) is Job:
                 # One document can give thousands of items, so they too wait for room.
-                for output in await job.handle(message):
-                    await self._feed(output)
-            case _:
+                await self._feed(await routes[0].handle(message))
+            elif self._send([message]):
                 await self._wait_for_room()
-                self._deliver([message])
 
     async def _wait_for_room(self) -> None:
-        self._fed += 1
-        if self._fed % FEED_AT_ONCE == 0:
-            await asyncio.sleep(0)
-        while sum(map(len, self._joiners)) >= self._most_open:
-            self._room.clear()
-            await self._room.wait()
+        # Batches start small, and the first call is given time to leave before more is made ready.
+        await asyncio.sleep(LINGER if self._batch < self._full_batch else 0)
+        self._batch = min(4 * self._batch, self._full_batch)
+        while sum(map(len, self._joiners)) > max(0, self._most_open - self._batch):
+            self._delivered.clear()
+            await self._delivered.wait()
 
-    def _deliver(self, messages: Iterable[Message]) -> None:
-        queue = deque(messages)
-        while queue:
-            message = queue.popleft()
+    def _send(self, messages: Iterable[Message]) -> bool:
+        """Whether they filled a batch, and so have been delivered."""
+        self._waiting += messages
+        if len(self._waiting) >= self._batch:
+            self._deliver()
+            return True
+        if not self._lingering:
+            self._lingering = True
+            self._tasks.create_task(self._deliver_later())
+        return False
+
+    async def _deliver_later(self) -> None:
+        await asyncio.sleep(LINGER)
+        self._lingering = False
+        self._deliver()
+
+    def _deliver(self) -> None:
+        queue, self._waiting = self._waiting, []
+        for message in queue:
             for route in self._routes[message.topic]:
                 if isinstance(route, Job):
-                    self._jobs.create_task(self._work(route, message))
+                    self._start(route, message)
                 else:
-                    queue.extend(route.handle(message))
+                    queue += route.handle(message)
+        self._delivered.set()
 
-    async def _work(self, job: Job, message: Message) -> None:
-        self._deliver(await job.handle(message))
-        self._room.set()
+    def _start(self, job: Job, message: Message) -> None:
+        self._backlogs[job.topic].append(message)
+        if self._workers[job.topic] < job.at_once:
+            self._workers[job.topic] += 1
+            self._tasks.create_task(self._work(job))
+
+    async def _work(self, job: Job) -> None:
+        backlog = self._backlogs[job.topic]
+        while backlog:
+            self._send(await job.handle(backlog.popleft()))
+        self._workers[job.topic] -= 1

@@ -28,7 +28,9 @@ def graph_of(links, labels=None):
         if a != b
     ]
     graph = Graph(id="g", events=events, links=links, root_causes=[])
-    return graph.model_copy(update={"root_causes": rank_root_causes(graph, "It failed.")})
+    return graph.model_copy(
+        update={"root_causes": rank_root_causes(graph.events, graph.links, "It failed.")}
+    )
 
 
 def test_a_chain_goes_step_by_step_from_its_root():

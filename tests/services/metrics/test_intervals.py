@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from butfor_services.metrics.summary import summarise
+from butfor_services.metrics.summary import Summary
 from butfor_shared.messages import Verdict
 from tests.conftest import DATA
 
@@ -20,6 +20,13 @@ BASE = Verdict(
     models=["m"],
     status="decided",
 )
+
+
+def summarise(verdicts):
+    summary = Summary()
+    for verdict in verdicts:
+        summary.add(verdict)
+    return summary.metrics("s", complete=True)
 
 
 def verdict(number, document, label, causal, **fields):
@@ -49,7 +56,7 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
     )
     hits = {(subset, figure): 0 for subset in truths for figure in ("oa", "cbi")}
     for _ in range(300):
-        for row in summarise("s", simulate(chance, accuracies), complete=True).pairs:
+        for row in summarise(simulate(chance, accuracies)).pairs:
             for name, truth in zip(("oa", "cbi"), truths[row.subset], strict=True):
                 figure = getattr(row, name)
                 hits[row.subset, name] += row.source == "run" and figure.low <= truth <= figure.high
@@ -64,7 +71,7 @@ def test_judges_are_compared_on_the_items_that_they_share():
         verdicts.append(verdict(number, f"d{number}", label, label == is_easy))
         other = {"method": "cot"} | ({} if is_easy else {"status": "undecided"})
         verdicts.append(verdict(number, f"d{number}", label, label if is_easy else None, **other))
-    metrics = summarise("s", verdicts, complete=True)
+    metrics = summarise(verdicts)
     assert [(row.oa.value, row.undecided) for row in metrics.pairs] == [(100, 50), (50, 0)]
     assert [(c.items, c.differences["oa"].value) for c in metrics.comparisons] == [(20, 0)]
 
@@ -78,7 +85,7 @@ def test_the_judge_by_position_learns_only_from_other_documents():
             verdict(n, f"d{n // 20}", is_causal(d), True, distance=d)
             for n, d in enumerate(distances)
         ]
-        return summarise("s", verdicts, complete=True).pairs[-1].oa.value
+        return summarise(verdicts).pairs[-1].oa.value
 
     assert score(lambda distance: distance < 50) > 95
     assert score(lambda distance: chance.random() < 0.5) < 54
@@ -97,5 +104,5 @@ def test_recorded_answers_of_gpt4_score_as_published():
         verdicts.append(
             verdict(number, record["doc_name"], record["bi_causal_label"] == 1, said == 1)
         )
-    row = summarise("s", verdicts, complete=True).pairs[0]
+    row = summarise(verdicts).pairs[0]
     assert [round(figure.value, 1) for figure in (row.oa, row.cbi, row.f1)] == [68.0, 53.3, 42.3]

@@ -52,7 +52,7 @@ def simulate(monkeypatch, adapter, calls):
     loop = SkippingLoop()
     for module in (caller, pacer):
         monkeypatch.setattr(module, "monotonic", loop.time)
-    gateway = caller.Caller("p/m", adapter, ModelSettings(), None, patience=300)
+    gateway = caller.Caller("p/m", adapter, ModelSettings(), patience=300)
     order, strategy, start = Order(Wording(question="?"), 0, 1), Strategy(adapter), loop.time()
 
     async def call_all():

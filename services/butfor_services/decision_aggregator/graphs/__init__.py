@@ -1,6 +1,6 @@
 """A document's causal graph and its root causes, from its verdicts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from butfor_services.decision_aggregator.graphs.links import Link
 from butfor_services.decision_aggregator.graphs.model import Graph
@@ -11,18 +11,17 @@ __all__ = ["Graph", "Link", "build_graph", "link_of"]
 
 
 def build_graph(
-    name: str, text: str, events: Sequence[Event], verdicts: Iterable[Verdict], note: str | None
+    name: str, text: str, events: list[Event], verdicts: Iterable[Verdict], note: str | None
 ) -> Graph:
     """`verdicts` are those of one judge."""
-    labelled = [
-        event if event.label else event.model_copy(update={"label": text[event.start : event.end]})
-        for event in events
-    ]
     links = [link_of(verdict) for verdict in verdicts if verdict.causal]
-    graph = Graph(id=name, events=labelled, links=links, root_causes=[], note=note)
-    if not links:
-        return graph.model_copy(update={"note": note or "No cause was found in this text."})
-    return graph.model_copy(update={"root_causes": rank_root_causes(graph, text)})
+    return Graph(
+        id=name,
+        events=events,
+        links=links,
+        root_causes=rank_root_causes(events, links, text),
+        note=note or (None if links else "No cause was found in this text."),
+    )
 
 
 def link_of(verdict: Verdict) -> Link:

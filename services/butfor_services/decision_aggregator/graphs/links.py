@@ -1,6 +1,6 @@
 """Links between events, and the chains that they form."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from heapq import heappop, heappush
 
 from pydantic import Field
@@ -23,6 +23,14 @@ class Link(Frozen):
 
 Chain = tuple[Link, ...]
 Effects = Mapping[str, list[Link]]
+
+
+def by_cause(links: Iterable[Link]) -> dict[str, list[Link]]:
+    """The links out of each event, strongest first."""
+    effects: dict[str, list[Link]] = {}
+    for link in sorted(links, key=lambda link: -link.strength):
+        effects.setdefault(link.cause, []).append(link)
+    return effects
 
 
 def chains_from(effects: Effects, cause: str) -> dict[str, tuple[float, Chain]]:

@@ -2,13 +2,18 @@
 
 import re
 from bisect import insort
-from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from butfor_services.decision_aggregator.graphs.links import Chain, Link, chains_from, leads_to
+from butfor_services.decision_aggregator.graphs.links import (
+    Chain,
+    Link,
+    by_cause,
+    chains_from,
+    leads_to,
+)
 from butfor_shared.messages import Event, Frozen
 
 if TYPE_CHECKING:
@@ -28,11 +33,7 @@ class Graph(Frozen):
 
     @cached_property
     def effects(self) -> dict[str, list[Link]]:
-        """The links out of each event, strongest first."""
-        effects = defaultdict(list)
-        for link in sorted(self.links, key=lambda link: -link.strength):
-            effects[link.cause].append(link)
-        return dict(effects)
+        return by_cause(self.links)
 
     @cached_property
     def steps(self) -> dict[str, list[Link]]:

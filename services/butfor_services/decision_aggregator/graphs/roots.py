@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from math import log1p
 
-from butfor_services.decision_aggregator.graphs.links import chains_from
-from butfor_services.decision_aggregator.graphs.model import Graph
+from butfor_services.decision_aggregator.graphs.links import Link, by_cause, chains_from
 from butfor_shared.excerpts import sentence_around
 from butfor_shared.messages import Event
 
@@ -40,22 +39,22 @@ PAST = re.compile(
 )
 
 
-def rank_root_causes(graph: Graph, text: str) -> list[str]:
-    if len(graph.effects) == 1:
-        return list(graph.effects)
+def rank_root_causes(among: list[Event], links: list[Link], text: str) -> list[str]:
+    if len(causes := {link.cause for link in links}) < 2:
+        return list(causes)
     explained: dict[str, float] = defaultdict(float)
-    for link in graph.links:
+    for link in links:
         explained[link.effect] = max(explained[link.effect], link.strength)
-    events = {event.id: event for event in graph.events}
+    events, effects = {event.id: event for event in among}, by_cause(links)
     headings = list(HEADING.finditer(text))
 
     def score(cause: str) -> float:
-        reached = chains_from(graph.effects, cause).items()
+        reached = chains_from(effects, cause).items()
         influence = sum(p * (len(events[effect].mentions) or 1) for effect, (p, _) in reached)
         emphasis = max(_emphasis(text, span, headings) for span in _spans(events[cause]))
         return log1p(influence) * (1.25 - explained[cause]) * emphasis
 
-    return sorted(graph.effects, key=score, reverse=True)[:MOST]
+    return sorted(effects, key=score, reverse=True)[:MOST]
 
 
 def _spans(event: Event) -> tuple[tuple[int, int], ...]:

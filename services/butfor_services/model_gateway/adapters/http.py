@@ -3,7 +3,7 @@
 import os
 import re
 from abc import abstractmethod
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar
 from urllib.request import getproxies, proxy_bypass
 
@@ -18,6 +18,8 @@ from butfor_shared.errors import BadInput
 
 Json = dict[str, Any]
 LOOPBACK = {"localhost", "127.0.0.1", "::1", "0.0.0.0"}
+
+_timeout = cache(aiohttp.ClientTimeout)
 
 
 class HttpAdapter(Adapter):
@@ -124,7 +126,7 @@ class HttpAdapter(Adapter):
         try:
             # A redirect could take the text and the key to a host that the user never named.
             async with session.post(
-                self._url, data=body, allow_redirects=False, timeout=aiohttp.ClientTimeout(limit)
+                self._url, data=body, allow_redirects=False, timeout=_timeout(limit)
             ) as response:
                 content = await response.read()
         except aiohttp.ClientSSLError as error:

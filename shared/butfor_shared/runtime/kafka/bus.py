@@ -35,7 +35,7 @@ class Record(NamedTuple):
 
 
 def encode(message: Message) -> Record:
-    value = message.__pydantic_serializer__.to_json(message)
+    value = message.to_json()
     if len(value) > LARGEST_MESSAGE:
         raise Unreadable(f"it gives a message of {len(value)} bytes, over {LARGEST_MESSAGE}")
     return Record(message.topic, message.key.encode(), value, None, type(message) is Opened)
