@@ -22,7 +22,7 @@ from butfor_shared.telemetry import Reading, SweepGauge
 log = logging.getLogger("butfor")
 
 LOOK_EVERY = 2.0
-REST = 4
+REST = 9
 """A sweep is left alone for this many times as long as it took to read."""
 MOST_READINGS = 5000
 

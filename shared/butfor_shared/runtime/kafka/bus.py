@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from aiokafka.errors import KafkaError
 from aiokafka.helpers import create_ssl_context
@@ -14,6 +14,7 @@ from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLS
 from butfor_shared import telemetry, topics
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Message, Opened
+from butfor_shared.runtime.kafka.batches import Record, send_in_batches
 from butfor_shared.runtime.kafka.catalogue import LARGEST_MESSAGE, TOPICS, Unreadable, family
 from butfor_shared.settings import Settings
 
@@ -22,16 +23,6 @@ log = logging.getLogger("butfor")
 # aiokafka can wait for ever on a send or a stop.
 SEND_DEADLINE, STOP_DEADLINE = 240, 10
 SASL = {"PLAIN": SASLPlaintext, "SCRAM-SHA-256": SASLScram256, "SCRAM-SHA-512": SASLScram512}
-
-
-class Record(NamedTuple):
-    """Something to publish."""
-
-    topic: str
-    key: bytes | None
-    value: bytes
-    headers: dict[str, str] | None = None
-    goes_first: bool = False
 
 
 def encode(message: Message) -> Record:
@@ -51,7 +42,6 @@ class Bus:
             acks="all",
             enable_idempotence=True,
             compression_type="zstd",
-            linger_ms=5,
             max_batch_size=512 * 1024,
             max_request_size=LARGEST_MESSAGE + 4096,
             metadata_max_age_ms=5000,
@@ -82,9 +72,8 @@ class Bus:
         """Returns once all are acknowledged. Those that go first are, before any other leaves."""
         async with asyncio.timeout(SEND_DEADLINE):
             for first in (True, False):
-                sent = [await self._send(r) for r in records if r.goes_first == first]
-                for acknowledgement in sent:
-                    await acknowledgement
+                chosen = [record for record in records if record.goes_first == first]
+                await asyncio.gather(*await send_in_batches(self._producer, chosen, self.name))
 
     def dead_letter(self, record: Any, reason: str) -> Record:
         topic = self.short(record.topic)
@@ -109,15 +98,11 @@ class Bus:
                 stopping = asyncio.gather(consumer.stop(), return_exceptions=True)
                 await asyncio.wait_for(stopping, STOP_DEADLINE)
 
-    async def _send(self, record: Record) -> Any:
-        return await self.broker.publish(
-            record.value,
-            self.name(record.topic),
-            key=record.key,
-            headers=record.headers,
-            correlation_id="-",
-            no_confirm=True,
-        )
+    @property
+    def _producer(self) -> Any:
+        """aiokafka's own: FastStream's `publish` costs ten times as much for each record."""
+        producer: Any = self.broker.config.broker_config.producer
+        return producer._producer.producer
 
 
 def group_of(topic: str, prefix: str) -> str:

@@ -7,7 +7,8 @@ from aiokafka import TopicPartition
 
 from butfor_shared import topics
 from butfor_shared.runtime.kafka import cluster
-from butfor_shared.runtime.kafka.bus import Bus, Record
+from butfor_shared.runtime.kafka.batches import Record
+from butfor_shared.runtime.kafka.bus import Bus
 
 
 class DeadLetter(NamedTuple):

@@ -11,7 +11,8 @@ from typing import Any
 
 from butfor_shared.messages import Message
 from butfor_shared.runtime import Job, Join, Route, Step
-from butfor_shared.runtime.kafka.bus import Bus, Record, encode
+from butfor_shared.runtime.kafka.batches import Record
+from butfor_shared.runtime.kafka.bus import Bus, encode
 from butfor_shared.runtime.kafka.catalogue import Unreadable, read
 from butfor_shared.runtime.kafka.offsets import Offsets
 
@@ -47,6 +48,10 @@ class Handling(ABC):
         except Exception as error:
             self._emit(partition, [record.offset], [self._blame(record, error)])
             return True
+
+    @property
+    def unsent(self) -> int:
+        return len(self._outputs) + len(self._finishing)
 
     async def flush(self) -> None:
         """A record is finished only when its outputs are acknowledged."""

@@ -20,6 +20,8 @@ from butfor_shared.runtime.kafka.offsets import Offsets
 log = logging.getLogger("butfor")
 
 COMMIT_EVERY = 0.25
+SEND_EVERY, MOST_UNSENT = 0.25, 2000
+"""A request costs aiokafka as much as hundreds of records, so a busy route gathers its outputs."""
 STUCK_AFTER = 300
 
 
@@ -31,7 +33,7 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
         self._pumped, self._pumping = asyncio.Event(), asyncio.Lock()
         self._committing = asyncio.Lock()
         self._assigned = self._draining = False
-        self._progressed = self._pumped_at = monotonic()
+        self._progressed = self._pumped_at = self._sends_at = monotonic()
         self._taken = telemetry.MESSAGES.labels(family(route.topic))
 
     @property
@@ -45,7 +47,7 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
             while True:
                 await self._handling.changed.wait()
                 self._handling.changed.clear()
-                await self._pump()
+                await self._pump(may_gather=True)
 
     async def take(self, records: Iterable[Any]) -> None:
         """Waits briefly for room, then pauses: a consumer that stops polling is expelled."""
@@ -111,7 +113,7 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
                 await asyncio.sleep(0.5)
         return {}
 
-    async def _pump(self) -> None:
+    async def _pump(self, *, may_gather: bool = False) -> None:
         async with self._pumping:
             for partition in self._partitions.values() if self._is_taking else ():
                 backlog, waiting = partition.backlog, len(partition.backlog)
@@ -120,7 +122,11 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
                 if waiting > len(backlog):
                     self._taken.inc(waiting - len(backlog))
             self._pumped.set()
-            await self._handling.flush()
+            unsent, is_early = self._handling.unsent, monotonic() < self._sends_at
+            if unsent and not (may_gather and is_early and unsent < MOST_UNSENT):
+                self._sends_at = monotonic() + SEND_EVERY
+                asyncio.get_running_loop().call_later(SEND_EVERY + 0.01, self._handling.changed.set)
+                await self._handling.flush()
             self._pumped_at = monotonic()
 
     @property

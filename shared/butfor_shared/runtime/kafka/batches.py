@@ -1,0 +1,51 @@
+"""Hands records to aiokafka a partition at a time."""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from aiokafka.partitioner import murmur2
+
+
+class Record(NamedTuple):
+    """Something to publish."""
+
+    topic: str
+    key: bytes | None
+    value: bytes
+    headers: dict[str, str] | None = None
+    goes_first: bool = False
+
+
+async def send_in_batches(
+    producer: Any, records: Iterable[Record], full_name: Callable[[str], str]
+) -> list[Awaitable[object]]:
+    """Gives the acknowledgements to wait for. Records with one key keep their order."""
+    counts: dict[str, int] = {}
+    places: dict[tuple[str, int], list[Record]] = defaultdict(list)
+    for record in records:
+        if record.topic not in counts:
+            counts[record.topic] = len(await producer.partitions_for(full_name(record.topic)))
+        places[record.topic, _hash(record.key or b"") % counts[record.topic]].append(record)
+    return [
+        await producer.send_batch(batch, full_name(topic), partition=partition)
+        for (topic, partition), waiting in places.items()
+        for batch in _fill(producer.create_batch, waiting)
+    ]
+
+
+def _fill(new_batch: Callable[[], Any], records: list[Record]) -> list[Any]:
+    """An empty batch takes a record of any size."""
+    batches = [new_batch()]
+    for _, key, value, named, _ in records:
+        headers = [(name, text.encode()) for name, text in named.items()] if named else []
+        while batches[-1].append(key=key, value=value, timestamp=None, headers=headers) is None:
+            batches.append(new_batch())
+    return batches
+
+
+@lru_cache(maxsize=4096)
+def _hash(key: bytes) -> int:
+    """As in Kafka's default partitioner, so that other clients' records join ours."""
+    return int(murmur2(key)) & 0x7FFFFFFF
