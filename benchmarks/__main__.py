@@ -1,3 +1,4 @@
+import compileall
 import os
 import sys
 import tempfile
@@ -15,10 +16,14 @@ NAMES = [
     "root_causes",
     "verdicts",
     "commands",
+    "install",
 ]
 
 os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1"}
 sys.path.insert(0, os.getcwd())  # noqa: PTH109
+# pip compiles what it installs, the peers included, but not an editable checkout.
+for package in ("butfor", "services", "shared"):
+    compileall.compile_dir(package, quiet=1)
 print("| Benchmark | Measure | Result |\n|---|---|---|", flush=True)
 for name in sys.argv[1:] or NAMES:
     module = import_module(f"benchmarks.{name}")

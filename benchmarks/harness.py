@@ -14,7 +14,7 @@ from tests.support import BUTFOR, ROOT, write_lines
 PEERS = ROOT / "benchmarks/peers"
 PEER_PYTHON = ROOT / ".tools/peers/bin/python"
 OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "DO_NOT_TRACK": "1"}
-FEW = 200
+FEW, MANY, ROUNDS = 200, 10_200, 3
 
 
 def butfor(url, source):
@@ -27,22 +27,18 @@ def peer(script, python=PEER_PYTHON):
     return lambda url, source: [python, PEERS / script, url, source]
 
 
-def per_call(command, many, repeats=3, events=2):
-    """CPU milliseconds a call, from two sizes, and seconds to the first call."""
-    costs, waits = [], []
-    for _ in range(repeats):
-        cpu = {}
-        for count in (many, FEW):
-            with FakeProvider(keep=False) as provider:
-                times, respond = [], after(0.05)
-                provider.respond = lambda seen, t=times, r=respond: t.append(seen.at) or r(seen)
-                source = write_lines("in.jsonl", passages(count // comb(events, 2), events))
-                cost = measure(command(provider.url, source), provider.environment() | OFFLINE)
-            assert provider.count == count
-            cpu[count] = cost.cpu
-        costs.append(1000 * (cpu[many] - cpu[FEW]) / (many - FEW))
-        waits.append(times[0] - cost.started)
-    return median(costs), median(waits)
+def per_call(command, many=MANY, events=2):
+    """CPU milliseconds a call, from two sizes, and seconds to the smaller run's first call."""
+    cpu = {}
+    for count in (many, FEW):
+        with FakeProvider(keep=False) as provider:
+            times, respond = [], after(0.05)
+            provider.respond = lambda seen, t=times, r=respond: t.append(seen.at) or r(seen)
+            source = write_lines("in.jsonl", passages(count // comb(events, 2), events))
+            cost = measure(command(provider.url, source), provider.environment() | OFFLINE)
+        assert provider.count == count
+        cpu[count] = cost.cpu
+    return 1000 * (cpu[many] - cpu[FEW]) / (many - FEW), times[0] - cost.started
 
 
 def on_kafka(calls=20_000):
@@ -51,18 +47,24 @@ def on_kafka(calls=20_000):
             cluster.start(name, "--model", "openai/m", "--concurrency", "256")
         processes = [service.wait_ready().process for service in cluster.services]
         before = sum(map(cpu_of, processes))
-        measure(sweep(passages(calls)), cluster.environment)
-        return 1000 * (sum(map(cpu_of, processes)) - before) / calls
+        command = measure(sweep(passages(calls)), cluster.environment).cpu
+        return 1000 * (sum(map(cpu_of, processes)) - before) / calls, 1000 * command / calls
 
 
 def run():
-    ours, our_wait = per_call(butfor, 6200)
-    lm_eval, its_wait = per_call(peer("with_lm_eval.py"), 6200)
-    floor, _ = per_call(peer("bare.py", sys.executable), 6200)
-    inspect, _ = per_call(peer("with_inspect.py"), 1000, repeats=1)
-    for name, cost in (("lm-eval", lm_eval), ("Inspect", inspect), ("bare aiohttp", floor)):
-        yield f"CPU per call, against {name}", f"{ours / cost:.3f}x ({ours:.2f} ms, {cost:.2f} ms)"
-    waits = f"{our_wait / its_wait:.2f}x ({our_wait:.2f} s, {its_wait:.2f} s)"
-    yield "Start to first call, against lm-eval", waits
-    services = on_kafka()
-    yield "On Kafka, all services against lm-eval", f"{services / lm_eval:.1f}x ({services:.2f} ms)"
+    clients = {
+        "lm-eval": lambda: per_call(peer("with_lm_eval.py")),
+        "butfor, ten pairs a document": lambda: per_call(butfor, events=5),
+        "butfor, one pair a document": lambda: per_call(butfor),
+        "bare aiohttp": lambda: per_call(peer("bare.py", sys.executable)),
+    }
+    # The clients take turns, so that a slow spell of the machine falls on all of them.
+    rounds = [{name: time() for name, time in clients.items()} for _ in range(ROUNDS)]
+    cpu, wait = ({name: median(r[name][i] for r in rounds) for name in clients} for i in (0, 1))
+    cpu["Inspect"], wait["Inspect"] = per_call(peer("with_inspect.py"), many=1200)
+    cpu["butfor's services on Kafka"], cpu["butfor's command on Kafka"] = on_kafka()
+    for name, cost in cpu.items():
+        ratios = f"{cost / cpu['lm-eval']:.2f}x lm-eval, 1/{cpu['Inspect'] / cost:.0f} of Inspect"
+        yield f"CPU per call: {name}", f"{ratios} ({cost:.2f} ms)"
+    for name, took in wait.items():
+        yield f"Start to first call: {name}", f"{took / wait['lm-eval']:.2f}x ({took:.2f} s)"

@@ -4,24 +4,19 @@ import asyncio
 import os
 import random
 import subprocess
-import time
+import sys
 from typing import NamedTuple
 
 from tests.support import document
 
-WORDS = [
-    "the",
-    "pump",
-    "valve",
-    "alarm",
-    "and",
-    "operator",
-    "was",
-    "pressure",
-    "of",
-    "line",
-    "shift",
-]
+WORDS = "the pump valve alarm and operator was pressure of line shift".split()  # noqa: SIM905
+LAUNCHER = """
+import os, sys, time
+started = time.monotonic()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", started, time.monotonic(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+sys.exit(status != 0)
+"""
 
 
 class Cost(NamedTuple):
@@ -32,16 +27,16 @@ class Cost(NamedTuple):
 
 
 def measure(command, environment=None):
-    started = time.monotonic()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    process = subprocess.Popen(
-        list(map(str, command)), env=os.environ | (environment or {}), **quiet
+    # A child's peak memory starts at its parent's, so a small parent stands in between.
+    process = subprocess.run(
+        [sys.executable, "-IS", "-c", LAUNCHER, *map(str, command)],
+        env=os.environ | (environment or {}),
+        capture_output=True,
+        text=True,
     )
-    errors = process.stderr.read().decode()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, errors[-3000:]
-    cpu = usage.ru_utime + usage.ru_stime
-    return Cost(time.monotonic() - started, cpu, usage.ru_maxrss / 1024, started)
+    assert process.returncode == 0, process.stderr[-3000:]
+    started, ended, cpu, kilobytes = map(float, process.stdout.split()[-4:])
+    return Cost(ended - started, cpu, kilobytes / 1024, started)
 
 
 def passages(count, events=2, words=600):

@@ -1,7 +1,9 @@
 """The docs' commands and snippets are real."""
 
+import io
 import re
 import shlex
+import shutil
 import tomllib
 
 import pytest
@@ -9,7 +11,7 @@ import typer
 
 from butfor.cli import app
 from butfor_shared.settings import Settings
-from tests.support import ROOT
+from tests.support import ROOT, labelled, write_lines
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -23,7 +25,8 @@ def blocks(language, pages=PAGES):
 
 def commands(pages=PAGES):
     lines = (line for block in blocks("sh", pages) for line in block.splitlines())
-    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("butfor ")]
+    found = (re.search(r"(?:^|\| )butfor (.*)", line) for line in lines)
+    return [shlex.split(command[1], comments=True) for command in found if command]
 
 
 @pytest.mark.parametrize("arguments", commands(), ids=" ".join)
@@ -45,10 +48,41 @@ def test_each_guides_first_command_runs(page, data, monkeypatch, tmp_path):
 
 
 @pytest.mark.xdist_group("hf")
-def test_the_python_snippet_runs(capsys):
-    (snippet,) = blocks("python", [ROOT / "docs/identify.md"])
-    exec(snippet, {})
-    assert "rotation" in capsys.readouterr().out
+@pytest.mark.parametrize("page", [p for p in PAGES if commands([p])], ids=lambda page: page.name)
+def test_a_pages_commands_run_in_order(page, data, provider, monkeypatch, tmp_path):
+    """The fake provider stands in for every LLM, and this process for Kafka."""
+    provider.respond = lambda seen: "Yes" if "yes or no" in seen.question else "50"
+    monkeypatch.setenv("BUTFOR_DATA", str(data))
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    (tmp_path / "reports").mkdir()
+    for copy in ("outage.md", "reports/outage.md"):
+        shutil.copy(ROOT / "examples/reports/outage.md", copy)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper((tmp_path / "outage.md").open("rb")))
+    write_lines("labelled.jsonl", [labelled(f"d{n}", n % 2 == 0) for n in range(40)])
+    for command in commands([page]):
+        arguments = [re.sub(r"^hf/|^\$MODEL", "openai/m", word) for word in command]
+        if "--kafka" in arguments:
+            at = arguments.index("--kafka")
+            del arguments[at : at + 2]
+        if arguments[0] != "serve":
+            few = ["--limit", "12"] if arguments[0] == "audit" else []
+            assert not app([*arguments, *few], standalone_mode=False)
+    assert list(tmp_path.glob("runs/*/report.html"))
+
+
+@pytest.mark.xdist_group("hf")
+@pytest.mark.parametrize(
+    ("page", "holds"),
+    [
+        ("identify", "'rotation' in graph.labels[graph.root_causes[0]]"),
+        ("encoder", "reading.score(reading.candidates()).sum() > reading.threshold"),
+        ("claims", "classify('Coffee may cut risk of stroke') == 'conditional'"),
+    ],
+)
+def test_the_python_snippets_run(page, holds):
+    (snippet,) = blocks("python", [ROOT / f"docs/{page}.md"])
+    exec(snippet, names := {})
+    assert eval(holds, names)
 
 
 @pytest.mark.parametrize("block", blocks("toml"))

@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -26,6 +27,16 @@ app.command()(reports.report)
 app.add_typer(data.app, name="data")
 app.command()(kafka.serve)
 app.add_typer(kafka.app, name="kafka")
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print(metadata.version("butfor"))
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from butfor.naming import describe
+from butfor.naming import MISSING, describe
 from butfor.report import paper
 from butfor.report.comparisons import comparison_table
 from butfor.report.parts import Bars, Cell, Histograms, Section, Table, by, figure_cell, listing
@@ -21,8 +21,20 @@ def illusion_sections(metrics: Metrics, sweeps: Sequence[Sweep]) -> Iterator[Sec
 
 
 def _summary(task: str, rows: list[ScoreRow]) -> list[Table]:
+    found = {(row.who, row.subset): row for row in rows}
+
+    def bias_on(subset: str) -> Callable[[ScoreRow], Cell]:
+        def cell(row: ScoreRow) -> Cell:
+            part = found.get((row.who, subset))
+            return figure_cell(part, part.bias) if part else Cell(MISSING)
+
+        return cell
+
+    sources = ("published", "fresh")
+    has_both = {row.subset for row in rows if row.source == "run"}.issuperset(sources)
     columns: dict[str, Callable[[ScoreRow], Cell]] = {
         "Bias": lambda row: figure_cell(row, row.bias),
+        **{f"Bias on {source} items": bias_on(source) for source in sources if has_both},
         "Sensitivity": lambda row: figure_cell(row, row.sensitivity),
     }
     note = (

@@ -30,6 +30,9 @@ class Table:
     rows: list[list[Cell]] = field(default_factory=list)
     kind = "table"
 
+    def has_figures(self, column: int) -> bool:
+        return any(row[column].figure is not None for row in self.rows)
+
     @property
     def file_name(self) -> str:
         return re.sub(r"\W+", "-", self.title.lower()).strip("-") + ".csv"

@@ -1,5 +1,7 @@
 """What both dashboards are made of."""
 
+from typing import TypeVar
+
 from grafana_foundation_sdk.builders import bargauge, common, dashboard, prometheus, timeseries
 from grafana_foundation_sdk.models.common import LegendDisplayMode, VizOrientation
 from grafana_foundation_sdk.models.dashboard import (
@@ -8,6 +10,8 @@ from grafana_foundation_sdk.models.dashboard import (
     VariableOption,
     VariableRefresh,
 )
+
+P = TypeVar("P", timeseries.Panel, bargauge.Panel)
 
 SOURCE = DataSourceRef(type_val="prometheus", uid="${datasource}")
 HERE = 'namespace=~"$namespace"'
@@ -39,16 +43,15 @@ def choice(label: str, series: str) -> dashboard.QueryVariable:
     )
 
 
+def _panel(panel: P, title: str, about: str, unit: str) -> P:
+    panel.title(title).description(about).datasource(SOURCE).span(12).height(10).unit(unit)
+    return panel
+
+
 def lines(title: str, about: str, unit: str, query: str, legend: str) -> timeseries.Panel:
     key = common.VizLegendOptions().show_legend(True).display_mode(LegendDisplayMode.TABLE)
     return (
-        timeseries.Panel()
-        .title(title)
-        .description(about)
-        .datasource(SOURCE)
-        .span(12)
-        .height(10)
-        .unit(unit)
+        _panel(timeseries.Panel(), title, about, unit)
         .legend(key.calcs(["lastNotNull"]))
         .with_target(prometheus.Dataquery().ref_id("A").expr(query).legend_format(legend).range())
     )
@@ -56,13 +59,7 @@ def lines(title: str, about: str, unit: str, query: str, legend: str) -> timeser
 
 def bars(title: str, about: str, unit: str, query: str, legend: str) -> bargauge.Panel:
     return (
-        bargauge.Panel()
-        .title(title)
-        .description(about)
-        .datasource(SOURCE)
-        .span(12)
-        .height(10)
-        .unit(unit)
+        _panel(bargauge.Panel(), title, about, unit)
         .decimals(1)
         .min(0)
         .max(100)

@@ -20,6 +20,4 @@ async def run_locally(function: Callable[[*Args], T], *args: *Args) -> T:
 
 def require_local(what: str) -> None:
     if not (find_spec("torch") and find_spec("transformers")):
-        raise BadInput(
-            f'{what} needs the extra `local`; in butfor\'s folder, run pip install ".[local]"'
-        )
+        raise BadInput(f'{what} needs the extra `local`; run pip install "butfor[local]"')

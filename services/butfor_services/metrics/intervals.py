@@ -37,6 +37,11 @@ def estimate(
         left_out = statistic(total - counts)
     if len(counts) < 3 or not np.isfinite(left_out).all():
         return Figure(value=value)
+    if not are_counts and np.ptp(left_out) < 1e-9:
+        # The rule of three: that share of all clusters might yet lie anywhere.
+        unseen = min(1, 3 / len(counts))
+        low, high = (value + unseen * (bound - value) for bound in bounds)
+        return Figure(value=value, low=low, high=high)
     squares = (left_out - left_out.mean()) ** 2
     variance = squares.sum() * (len(counts) - 1) / len(counts)
     # Where a few documents hold most of the pairs or of the variance, it is known less well.

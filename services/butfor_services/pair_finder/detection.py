@@ -10,7 +10,7 @@ from butfor_shared.messages import Event, Scores
 if TYPE_CHECKING:
     from butfor_services.pair_finder.encoder import Mention, Reading
 
-PAIRS_PER_WORD, SHORTEST = 0.4, 1000
+PAIRS_PER_WORD, FEWEST_PAIRS = 0.4, 400
 FAINTEST = 0.25
 """A pair gets a verdict only if its probability is at least this part of the threshold."""
 
@@ -35,10 +35,9 @@ def detect(text: str, reading: "Reading", words: int) -> Found:
     ]
     scores = reading.score(pairs)
     best: dict[frozenset[int], int] = {}
+    most = max(FEWEST_PAIRS, PAIRS_PER_WORD * words)
     for row in (-scores.sum(axis=1)).argsort(kind="stable").tolist():
-        if scores[row].sum() < FAINTEST * reading.threshold or len(best) >= PAIRS_PER_WORD * max(
-            words, SHORTEST
-        ):
+        if scores[row].sum() < FAINTEST * reading.threshold or len(best) >= most:
             break
         best.setdefault(frozenset(event_of[mention] for mention in pairs[row]), row)
 

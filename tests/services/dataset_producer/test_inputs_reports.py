@@ -104,6 +104,25 @@ def test_a_pdf_that_cannot_be_read_says_why(pages, password, problem):
         text_of("a.pdf")
 
 
+def pdf_with_picture(on_page, height):
+    canvas = Canvas("a.pdf")
+    for number, words in enumerate(("The pump", "The valve", "The alarm"), start=1):
+        if number == on_page:
+            canvas.drawInlineImage(Image.new("L", (9, 9)), 0, 0, 595, height)
+        else:
+            canvas.drawString(72, 400, f"{words} failed in the night, and nobody noticed for days.")
+        canvas.showPage()
+    canvas.save()
+    return "a.pdf"
+
+
+def test_a_scanned_page_among_text_is_an_error_but_a_cover_or_a_photograph_is_not():
+    with pytest.raises(BadInput, match=r"scanned pages with no text \(3\)"):
+        text_of(pdf_with_picture(on_page=3, height=842))
+    assert "The alarm failed" in text_of(pdf_with_picture(on_page=1, height=842))
+    assert "The alarm failed" in text_of(pdf_with_picture(on_page=2, height=400))
+
+
 def test_pasted_spaces_and_terminal_colours_are_not_text():
     Path("a.md").write_text("#\xa0Cause\n\n\x1b[32mA\xa0leak.\x1b[0m")
     assert text_of("a.md") == "Cause\n\nA leak."

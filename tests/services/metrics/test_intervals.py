@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from butfor_services.metrics.intervals import estimate
 from butfor_services.metrics.summary import Summary
 from butfor_shared.messages import Verdict
 from tests.conftest import DATA
@@ -62,6 +63,17 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
                 hits[row.subset, name] += row.source == "run" and figure.low <= truth <= figure.high
     print(hits)
     assert all(0.92 <= count / 300 <= 0.99 for count in hits.values()), hits
+
+
+def test_a_score_that_never_varies_is_not_taken_as_certain():
+    def interval(items):
+        figure = estimate(
+            lambda sums: sums[:, 0] / sums[:, 1], np.tile([100, 1], (items, 1)), are_counts=False
+        )
+        return figure.low, figure.high
+
+    assert interval(6) == (50, 100)
+    assert interval(300) == (99, 100)
 
 
 def test_judges_are_compared_on_the_items_that_they_share():

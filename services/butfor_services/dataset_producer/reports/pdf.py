@@ -25,9 +25,15 @@ def to_prose(content: bytes) -> str:
 def _refuse_unreadable(pages: list[Page]) -> None:
     texts = ["".join(line.text for line in page.lines) for page in pages]
     # A scanner often stamps a few words on each image.
-    scans = sum(p.has_image and len(text) < 60 for p, text in zip(pages, texts, strict=True))
-    if not any(texts) or scans > len(pages) / 2:
+    bare = {n: page.pictured for n, page in enumerate(pages, 1) if len(texts[n - 1]) < 60}
+    if not any(texts) or sum(map(bool, bare.values())) > len(pages) / 2:
         raise BadInput("it is a scan, or has no text; run OCR on it first, as with ocrmypdf")
+    # A picture that fills the first page is a cover.
+    if scans := [str(number) for number, share in bare.items() if number > 1 and share > 0.85]:
+        raise BadInput(
+            f"it has scanned pages with no text ({', '.join(scans[:20])}); run OCR on it first, "
+            "as with `ocrmypdf --redo-ocr`, or remove them"
+        )
     if sum(text.count("(cid:") for text in texts) > sum(map(len, texts)) / 20:
         raise BadInput("its fonts don't say which letters they draw; run OCR on it first")
 

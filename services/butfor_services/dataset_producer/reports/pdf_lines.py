@@ -35,7 +35,8 @@ class Line(NamedTuple):
 
 class Page(NamedTuple):
     lines: list[Line]
-    has_image: bool
+    pictured: float
+    """The share of it that images cover."""
 
 
 def read_pages(content: bytes) -> list[Page]:
@@ -57,12 +58,13 @@ def _pages(content: bytes) -> Iterator[Page]:
     device = PDFPageAggregator(resources)
     for page in pages:
         PDFPageInterpreter(resources, device).process_page(page)
-        items = list(_flatten(device.get_result()))
+        items = list(_flatten(layout := device.get_result()))
         letters = [item for item in items if isinstance(item, LTChar) and item.upright]
         if (length := length + len(letters)) > LONGEST_TEXT:
             raise BadInput(f"its text has over {LONGEST_TEXT:,} characters; split it")
         lines = [_line(row) for row in _rows(letters)]
-        yield Page(lines, any(isinstance(item, LTImage) for item in items))
+        pictured = sum(item.width * item.height for item in items if isinstance(item, LTImage))
+        yield Page(lines, pictured / max(1, layout.width * layout.height))
 
 
 def _flatten(items: Iterable[LTComponent]) -> Iterator[LTComponent]:

@@ -11,7 +11,8 @@ from butfor_services.model_gateway.adapters import Order
 from butfor_services.model_gateway.adapters.hf.engine import Engine, Tokens
 from butfor_services.model_gateway.adapters.hf.tree import Tree, common_length
 
-MOST_QUESTIONS = 32
+MOST_QUESTIONS = 16
+"""Attention is computed between all of a batch's questions, so a larger one is slower."""
 MOST_TOKENS_HELD = 16_384
 
 

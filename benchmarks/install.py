@@ -1,0 +1,45 @@
+"""A wheel and a git URL of the last commit, each in a clean environment."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks.tools import measure
+from tests.fakes.provider import FakeProvider
+from tests.support import ROOT, documents, write_lines
+
+PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
+
+
+def megabytes(folder):
+    return sum(path.lstat().st_size for path in Path(folder).rglob("*")) / 1e6
+
+
+def try_out(name, requirement):
+    subprocess.run([sys.executable, "-m", "venv", name], check=True)
+    pinned = ["--constraint", ROOT / "constraints.txt"]
+    subprocess.run([f"{name}/bin/python", *PIP, "install", *pinned, requirement], check=True)
+    (packages,) = Path(name).glob("lib/*/site-packages")
+    assert not (packages / "torch").exists()
+    shipped = [len(list(place.rglob("*.safetensors"))) for place in (packages, ROOT / "services")]
+    assert shipped[0] == shipped[1] > 0
+    butfor = Path(name, "bin/butfor").resolve()
+    with FakeProvider(lambda seen: "Yes" if "yes or no" in seen.question else "50") as provider:
+        source = write_lines("in.jsonl", documents(3))
+        for job in (["identify", source], ["audit", "structure", "illusion", "--limit", 12]):
+            flags = ["--model", "openai/m", "--method", "direct", "--out", f"{name}-{job[0]}"]
+            measure([butfor, *job, *flags], provider.environment())
+    refused = subprocess.run([butfor, "identify", source], capture_output=True, text=True)
+    assert refused.returncode == 2
+    assert 'pip install "butfor[local]"' in refused.stderr
+    return megabytes(name)
+
+
+def run():
+    os.environ.pop("PYTHONPATH", None)
+    subprocess.run([sys.executable, *PIP, "wheel", "--no-deps", ROOT], check=True)
+    ways = {"wheel": next(Path().glob("*.whl")), "git": f"git+{ROOT.resolve().as_uri()}"}
+    for name, requirement in ways.items():
+        size = try_out(name, requirement)
+        yield f"Base install from {name}", f"{size:.0f} MB; identify and audit run"
