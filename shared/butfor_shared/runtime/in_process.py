@@ -40,14 +40,18 @@ class InProcess:
             if routes and type(routes[0]) is Job:
                 # One document can give thousands of items, so they too wait for room.
                 await self._feed(await routes[0].handle(message))
-            elif self._send([message]):
+            elif self._send([message]) or self._is_full():
                 await self._wait_for_room()
+
+    def _is_full(self) -> bool:
+        """Whether another batch could open too many items."""
+        return sum(map(len, self._joiners)) > max(0, self._most_open - self._batch)
 
     async def _wait_for_room(self) -> None:
         # Batches start small, and the first call is given time to leave before more is made ready.
         await asyncio.sleep(LINGER if self._batch < self._full_batch else 0)
         self._batch = min(4 * self._batch, self._full_batch)
-        while sum(map(len, self._joiners)) > max(0, self._most_open - self._batch):
+        while self._is_full():
             self._delivered.clear()
             await self._delivered.wait()
 

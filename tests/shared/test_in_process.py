@@ -1,0 +1,53 @@
+import asyncio
+
+from butfor_services import prompt_renderer, sampler
+from butfor_services.decision_aggregator import Aggregator
+from butfor_services.model_gateway import reply_to
+from butfor_services.pair_finder import PairFinder
+from butfor_shared import topics
+from butfor_shared.messages import Document, Sweep
+from butfor_shared.runtime import Job, Step
+from butfor_shared.runtime.in_process import LINGER, InProcess
+from tests.support import documents
+
+SWEEP = Sweep(id="s", methods=("direct",), models=("p/m",))
+
+
+async def run(count, reading, most_open):
+    """The model answers nothing until the input has had time to be read."""
+    aggregator, verdicts, opened, running = Aggregator(), [], [], []
+
+    async def find_pairs(document):
+        await asyncio.sleep(reading)
+        return await PairFinder(SWEEP).find_pairs(document)
+
+    async def answer(request):
+        running.append(request)
+        await ready
+        opened.append((len(aggregator), len(running)))
+        running.remove(request)
+        return [reply_to(request, "name", error="no")]
+
+    ready = asyncio.create_task(asyncio.sleep(0.2 + count * reading))
+    routes = [
+        Job(topics.DOCUMENTS, find_pairs, at_once=1),
+        *prompt_renderer.routes(),
+        *sampler.routes("factual"),
+        Job(topics.requests("p/m"), answer, at_once=3),
+        *aggregator.routes(),
+        Step(topics.VERDICTS, lambda verdict: verdicts.append(verdict) or []),
+    ]
+    await InProcess(routes, most_open).run(Document(**fields) for fields in documents(count))
+    assert len(verdicts) == count
+    return [max(column) for column in zip(*opened, strict=True)]
+
+
+async def test_open_items_and_running_jobs_are_bounded():
+    items, jobs = await run(500, reading=0, most_open=32)
+    assert 16 < items <= 32
+    assert jobs == 3
+
+
+async def test_items_that_come_too_slowly_to_fill_a_batch_are_bounded_too():
+    items, _ = await run(20, reading=1.5 * LINGER, most_open=8)
+    assert items <= 8
