@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import fmean
 
 import butfor
+from butfor.calibrations import calibrate_run
 from butfor_services.dataset_producer.eventstoryline import read_corpus
 from butfor_services.pair_finder.scoring import load_encoder
 from butfor_shared.suites import STRUCTURE
@@ -25,9 +26,7 @@ def overall(result, task, method):
     return next(row for row in rows if (row.task, row.method, row.subset) == (task, method, "all"))
 
 
-def run():
-    data = Path(os.environ["BUTFOR_DATA"])
-    read_each_document_once()
+def budgets(data):
     development = [
         article.model_dump() for article in read_corpus(data) if article.group in {"37", "41"}
     ]
@@ -37,10 +36,17 @@ def run():
         f1 = overall(result, "identify", "calibrated").f1.value
         yield f"Topics 37 and 41, budget {budget}", f"F1 {f1:.1f}, {asked} pairs asked about"
 
+    for gain in calibrate_run(result.folder)[1]:
+        yield f"`butfor calibrate` on that run: {gain.name}", f"F1 {gain.f1:.1f}, OA {gain.oa:.1f}"
+
+
+def corpus():
     row = overall(butfor.audit("eventstoryline", method="encoder"), "eventstoryline", "encoder")
     figures = f"F1 {row.f1.value:.1f}, ECE {row.calibration_error:.3f}"
     yield "All pairs, `encoder`", f"{figures}, direction of those found {row.direction.value:.1f}"
 
+
+def suites():
     results = [
         butfor.audit("structure", model=MODEL, method=METHODS, seed=seed, out="run")
         for seed in range(3)
@@ -50,3 +56,10 @@ def run():
             rows = [overall(result, task, method) for result in results]
             oa, cbi = fmean(row.oa.value for row in rows), fmean(row.cbi.value for row in rows)
             yield f"{task}, `{method}`, mean of three seeds", f"OA {oa:.1f}, CBI {cbi:.1f}"
+
+
+def run():
+    read_each_document_once()
+    yield from budgets(Path(os.environ["BUTFOR_DATA"]))
+    yield from corpus()
+    yield from suites()

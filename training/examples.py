@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from butfor_services.dataset_producer.eventstoryline import read_corpus
@@ -29,18 +31,17 @@ class Example:
     tags: Tensor  # word, Tag
 
 
-def training_examples(data: Path, cache: FeatureCache) -> list[Example]:
-    """An example's group is its topic if it is news, and its title otherwise."""
-    news = [news_example(document, cache) for document in read_corpus(data)]
-    return news + report_examples("train", cache)
+def corpus_examples(data: Path, cache: FeatureCache) -> list[Example]:
+    """An example's group is its topic."""
+    return [news_example(document, cache) for document in read_corpus(data)]
 
 
-def report_examples(
-    folder: str, cache: FeatureCache, every_sentence: bool = False
-) -> list[Example]:
-    paths = sorted((TEXTS / folder).glob("*.txt"))
-    texts = [text for path in paths for text in read_texts(path)]
-    return [report_example(text, cache, every_sentence) for text in texts]
+def written_examples(folder: str, cache: FeatureCache) -> list[Example]:
+    """The model-labelled texts in one folder. An example's group is its title."""
+    texts = [text for path in sorted((TEXTS / folder).glob("*.txt")) for text in read_texts(path)]
+    if folder == "news":
+        return [written_news_example(text, cache) for text in texts]
+    return [report_example(text, cache, every_sentence=folder == "tagger") for text in texts]
 
 
 def news_example(document: Document, cache: FeatureCache) -> Example:
@@ -54,14 +55,18 @@ def news_example(document: Document, cache: FeatureCache) -> Example:
             forward = 0.5 if pair.cause is None else float(pair.cause == pair.a)
             causes[row[pair.a], row[pair.b]] = forward
             causes[row[pair.b], row[pair.a]] = 1 - forward
-    tags = torch.full((len(features.words), len(Tag)), UNKNOWN)
-    inside, first = _cover(features.words, spans)
-    tags[:, Tag.NEWS_EVENT] = inside
-    tags[:, Tag.NEWS_START] = first.where(inside > 0, UNKNOWN)
+    tags = _news_tags(features.words, spans)
     same = _same_by_links(causes, features.mentions.sentence)
     return Example(
         Output.NEWS, document.group or "", count_words(document.text), features, causes, same, tags
     )
+
+
+def written_news_example(marked: MarkedText, cache: FeatureCache) -> Example:
+    """As in the corpus, only stated links count, and not the chains that they form."""
+    features = cache.get(marked.text, [mark.head for mark in marked.marks])
+    tags = _news_tags(features.words, [mark.phrase for mark in marked.marks])
+    return _written(Output.WRITTEN_NEWS, marked, features, marked.steps() == 1, tags)
 
 
 def report_example(marked: MarkedText, cache: FeatureCache, every_sentence: bool) -> Example:
@@ -76,12 +81,23 @@ def report_example(marked: MarkedText, cache: FeatureCache, every_sentence: bool
     tags[:, Tag.PHRASE] = inside
     tags[:, Tag.PHRASE_START] = first.where(inside > 0, UNKNOWN)
     tags[:, Tag.FACTUAL] = factual.where(is_head > 0, UNKNOWN)
-    causes = torch.tensor(marked.steps()).isfinite().float()
-    causes = causes / (causes + causes.T).clamp(min=1)
-    same = torch.tensor(marked.same()).float()
-    return Example(
-        Output.REPORT, marked.title, count_words(marked.text), features, causes, same, tags
-    )
+    return _written(Output.REPORT, marked, features, np.isfinite(marked.steps()), tags)
+
+
+def _written(
+    style: Output, marked: MarkedText, features: Features, links: NDArray[np.bool_], tags: Tensor
+) -> Example:
+    causes, same = torch.tensor(links).float(), torch.tensor(marked.same()).float()
+    causes /= (causes + causes.T).clamp(min=1)
+    return Example(style, marked.title, count_words(marked.text), features, causes, same, tags)
+
+
+def _news_tags(words: Sequence[Word], spans: Sequence[Span]) -> Tensor:
+    tags = torch.full((len(words), len(Tag)), UNKNOWN)
+    inside, first = _cover(words, spans)
+    tags[:, Tag.NEWS_EVENT] = inside
+    tags[:, Tag.NEWS_START] = first.where(inside > 0, UNKNOWN)
+    return tags
 
 
 def _cover(words: Sequence[Word], spans: Sequence[Span]) -> tuple[Tensor, Tensor]:

@@ -1,11 +1,12 @@
 """Run the backbone over a labelled text once, and keep the result on disk."""
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -15,6 +16,7 @@ from butfor_services.pair_finder.encoder.mentions import MentionCollector, Menti
 from butfor_services.pair_finder.encoder.text import Span, Word, snap, split_sentences
 
 CACHE = Path.home() / ".cache" / "butfor" / "encoder-features"
+Detect = Callable[[backbone.Window], list[Span]]
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,26 @@ class FeatureCache:
         """Spans must be in text order. By default, sentences with none are not read."""
         key = repr((backbone.MODEL, backbone.LAYERS, backbone.WINDOW_TOKENS, text, spans))
         key += "every sentence" if every_sentence else ""
+        return self._kept(key, lambda: self._compute(text, spans, every_sentence))
+
+    def detect(self, text: str, detect: Detect) -> tuple[list[Span], Mentions]:
+        """The events that were detected when the text was first read."""
+
+        def compute() -> tuple[list[Span], Mentions]:
+            sentences = split_sentences(text)
+            collector, spans = MentionCollector(sentences), []
+            for window in self._backbone.read(sentences):
+                collector.add(window, found := detect(window))
+                spans += found
+            return spans, collector.collect()
+
+        return self._kept(repr((backbone.MODEL, backbone.LAYERS, text, "detected")), compute)
+
+    def _kept(self, key: str, compute: Callable[[], Any]) -> Any:
         path = self._folder / sha256(key.encode()).hexdigest()
         if not path.exists():
-            path.write_bytes(pickle.dumps(self._compute(text, spans, every_sentence)))
-        features: Features = pickle.loads(path.read_bytes())
-        return features
+            path.write_bytes(pickle.dumps(compute()))
+        return pickle.loads(path.read_bytes())
 
     @cached_property
     def _backbone(self) -> backbone.Backbone:

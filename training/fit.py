@@ -2,62 +2,127 @@
 
 import random
 from argparse import ArgumentParser
-from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from multiprocessing import get_context
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
+from torch import nn
 
 from butfor_services.pair_finder.encoder.folds import HELD_OUT
 from butfor_services.pair_finder.encoder.heads import WEIGHTS, Heads
 from butfor_services.pair_finder.encoder.scorer import Output, Scorer
+from butfor_services.pair_finder.encoder.tagger import news_events
 from training.calibrate import calibrate
-from training.examples import Example, report_examples, training_examples
+from training.causal_news import Sentence, read_sentences
+from training.examples import Example, corpus_examples, written_examples
 from training.features import CACHE, FeatureCache
-from training.fit_scorer import fit_scorer
+from training.fit_scorer import finish_scorer, start_scorer
 from training.fit_tagger import fit_tagger
 
-MEMBERS = 5
+SETS = list(HELD_OUT)
+MEMBERS = len(SETS) - 1
+Scorers = dict[tuple[str, str], Scorer]
 
 
-def fit(examples: Sequence[Example], tagger_only: Sequence[Example]) -> Heads:
-    """Each scorer leaves out another fifth of the groups, on which it is then calibrated."""
-    random.seed(0)
-    torch.manual_seed(0)
-    heads = Heads(MEMBERS)
-    vectors = torch.cat([example.features.mentions.vectors for example in examples]).float()
+class Texts(NamedTuple):
+    corpus: list[Example]
+    news: list[Example]
+    reports: list[Example]
+    tagger: list[Example]
+    sentences: list[Sentence]
+
+    def corpus_without(self, *sets: str) -> list[Example]:
+        return [e for e in self.corpus if not any(e.group in HELD_OUT[name] for name in sets)]
+
+
+@cache
+def load(data: Path, folder: Path) -> Texts:
+    """Each process loads them once."""
+    features = FeatureCache(folder)
+    written = (written_examples(name, features) for name in ("news", "train", "tagger"))
+    texts = Texts(corpus_examples(data, features), *written, sentences=[])
+
+    @cache
+    def tagger() -> Heads:
+        heads = new_heads(texts, 0)
+        fit_tagger(heads, [], texts.news)
+        return heads
+
+    sentences = read_sentences(
+        data, features, lambda window: news_events(window.words, tagger().tag(window.vectors))
+    )
+    return texts._replace(sentences=sentences)
+
+
+def left_out_by(member: int) -> list[tuple[str, str]]:
+    """One round of a round robin: over all members, each two sets are left out together once.
+
+    A scorer that never saw two sets' topics serves both, and each calibrates it for the other.
+    """
+    others = [(SETS[(member + i) % MEMBERS], SETS[(member - i) % MEMBERS]) for i in (1, 2)]
+    return [(SETS[member], SETS[-1]), *others]
+
+
+def new_heads(texts: Texts, seed: int) -> Heads:
+    random.seed(seed)
+    torch.manual_seed(seed)
+    heads = Heads(members=0)
+    vectors = torch.cat([e.features.mentions.vectors for e in texts.news + texts.reports]).float()
     heads.mean, heads.deviation = vectors.mean(0), vectors.std(0)
-    # The tagger's own texts are few and hold its hardest cases, so each counts three times.
-    fit_tagger(heads, [*examples, *tagger_only, *tagger_only, *tagger_only])
-
-    groups = dict.fromkeys(example.group for example in examples)
-    part = {group: place % MEMBERS for place, group in enumerate(groups)}
-    # A news article with no links at all is one whose links were never marked.
-    labelled = [e for e in examples if e.style is Output.REPORT or e.causes.any()]
-    unseen = []
-    for member, scorer in enumerate(heads.scorers):
-        assert isinstance(scorer, Scorer)
-        fit_scorer(scorer, heads, [e for e in labelled if part[e.group] != member])
-        unseen += [(scorer, e) for e in examples if part[e.group] == member]
-    for style in (Output.NEWS, Output.REPORT):
-        calibrate(heads, style, [(scorer, e) for scorer, e in unseen if e.style is style])
     return heads
+
+
+def fit_member(data: Path, folder: Path, member: int) -> Scorers:
+    """It also leaves out a fifth of the reports, on which it is calibrated."""
+    texts = load(data, folder)
+    heads = new_heads(texts, member)
+    written = texts.news + [e for i, e in enumerate(texts.reports) if i % MEMBERS != member]
+    started, scorers = start_scorer(heads, written, texts.sentences), {}
+    for pair in left_out_by(member):
+        # An article with no links at all is one whose links were never marked.
+        corpus = [example for example in texts.corpus_without(*pair) if example.causes.any()]
+        scorers[pair] = finish_scorer(started, heads, corpus, written, texts.sentences)
+    print(f"fitted member {member}", flush=True)
+    return scorers
+
+
+def fit_set(data: Path, folder: Path, members: list[Scorers], out: Path, name: str) -> None:
+    texts = load(data, folder)
+    heads, news, reports = new_heads(texts, 0), [], []
+    # The tagger's own texts are few and hold its hardest cases, so each counts three times.
+    fit_tagger(heads, texts.news, texts.corpus_without(name) + texts.reports + 3 * texts.tagger)
+    chosen = [next(entry for entry in scorers.items() if name in entry[0]) for scorers in members]
+    heads.scorers = nn.ModuleList(scorer for _, scorer in chosen)
+    for member, (pair, scorer) in enumerate(chosen):
+        (other,) = set(pair) - {name}
+        news += [(scorer, e) for e in texts.corpus if e.group in HELD_OUT[other]]
+        reports += [(scorer, example) for example in texts.reports[member::MEMBERS]]
+    calibrate(heads, Output.NEWS, news)
+    calibrate(heads, Output.REPORT, reports)
+    heads.save(name, out)
+    print(f"wrote {name}", flush=True)
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="holds eventstoryline/")
+    parser.add_argument(
+        "--data", type=Path, required=True, help="holds eventstoryline/ and causal-news/"
+    )
     parser.add_argument("--cache", type=Path, default=CACHE, help="for the backbone's features")
     parser.add_argument("--weights", type=Path, default=WEIGHTS, help="where to write them")
-    parser.add_argument("--only", choices=HELD_OUT, action="append", help="fit just this set")
+    parser.add_argument("--jobs", type=int, default=2, help="processes, of about 3 GB each")
     arguments = parser.parse_args()
-    cache = FeatureCache(arguments.cache)
-    examples = training_examples(arguments.data, cache)
-    tagger_only = report_examples("tagger", cache, every_sentence=True)
+    source = arguments.data, arguments.cache
     arguments.weights.mkdir(parents=True, exist_ok=True)
-    for name in arguments.only or HELD_OUT:
-        heads = fit([e for e in examples if e.group not in HELD_OUT[name]], tagger_only)
-        heads.save(name, arguments.weights)
-        print(f"fitted {name}", flush=True)
+    load(*source)  # This fills the cache, before several processes look for the same features.
+    with ProcessPoolExecutor(
+        arguments.jobs, get_context("spawn"), torch.set_num_threads, (1,)
+    ) as pool:
+        members = list(pool.map(partial(fit_member, *source), range(MEMBERS)))
+        list(pool.map(partial(fit_set, *source, members, arguments.weights), SETS))
 
 
 if __name__ == "__main__":

@@ -9,16 +9,19 @@ from torch import Tensor, nn
 
 T = TypeVar("T")
 
-RATE = 3e-3
 BATCH = 4
+
+
+def epochs(count: int, items: Sequence[T]) -> list[T]:
+    return [item for _ in range(count) for item in random.sample(items, len(items))]
 
 
 def optimise(
     network: nn.Module,
     wide: nn.Module,
-    items: Sequence[T],
+    order: Sequence[T],
     loss: Callable[[T], Tensor],
-    epochs: int,
+    rate: float = 3e-3,
 ) -> None:
     """`wide` is the layer that reads the backbone's vectors; it overfits at the full rate."""
     slow = list(wide.parameters())
@@ -26,17 +29,16 @@ def optimise(
     optimiser = torch.optim.AdamW(
         [{"params": rest}, {"params": slow}], weight_decay=0.05, fused=True
     )
-    order = [item for _ in range(epochs) for item in random.sample(items, len(items))]
     batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser,
-        max_lr=[RATE, 0.2 * RATE],
+        max_lr=[rate, 0.2 * rate],
         total_steps=len(batches),
         pct_start=0.1,
         anneal_strategy="linear",
         cycle_momentum=False,
     )
-    network.train()
+    network.train().requires_grad_()
     for batch in batches:
         torch.autograd.backward([loss(item) for item in batch])
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)

@@ -72,7 +72,7 @@ def test_scores_spans_that_overlap_cut_words_or_cross_sentences(encoder: Encoder
 
 def test_a_held_out_topic_gets_other_weights(encoder: Encoder) -> None:
     spans = spans_of(REPORT, "crashed", "filled")
-    scores = {encoder.read(REPORT, spans, t).score([(0, 1)]).sum() for t in ("1", "3", "37", None)}
+    scores = {encoder.read(REPORT, spans, t).score([(0, 1)]).sum() for t in ("1", "3", "7", "37")}
     assert len(scores) == 3
     with pytest.raises(ValueError, match="not an EventStoryLine topic"):
         encoder.read(REPORT, spans, "2")

@@ -13,11 +13,12 @@ from transformers import DebertaV2Config, DebertaV2Model
 from butfor_services.pair_finder.encoder import Mention, Reading, shift_prior
 from butfor_services.pair_finder.encoder.backbone import HEADS, WIDTH
 from butfor_services.pair_finder.encoder.deberta import Deberta
-from butfor_services.pair_finder.encoder.folds import EVERYTHING, HELD_OUT
+from butfor_services.pair_finder.encoder.folds import DEVELOPMENT, HELD_OUT
 from butfor_services.pair_finder.encoder.heads import Heads
 from butfor_services.pair_finder.encoder.mentions import Mentions
 from butfor_services.pair_finder.encoder.scorer import Output
 from butfor_services.pair_finder.encoder.text import spell, split_sentences
+from training.fit import MEMBERS, left_out_by
 from training.markup import TEXTS, parse, read_texts
 
 
@@ -34,7 +35,7 @@ def reading_of(count: int) -> Reading:
         spelling=places[:, None].expand(-1, 2),
     )
     events = [Mention((i, i + 1), (i, i + 1), 1.0) for i in range(count)]
-    heads = Heads.load(EVERYTHING)
+    heads = Heads.load(DEVELOPMENT)
     return Reading(events, places.tolist(), mentions, count * 7, heads, Output.REPORT)
 
 
@@ -100,6 +101,13 @@ def test_every_topic_is_held_out_of_one_shipped_set() -> None:
     assert all(Heads.load(name).threshold.all() for name in HELD_OUT)
 
 
+def test_each_set_has_a_scorer_from_every_member_and_none_that_saw_its_topics() -> None:
+    pairs = [(member, pair) for member in range(MEMBERS) for pair in left_out_by(member)]
+    assert len({frozenset(pair) for _, pair in pairs}) == len(pairs) == 15
+    for name in HELD_OUT:
+        assert [member for member, pair in pairs if name in pair] == list(range(MEMBERS))
+
+
 def test_markup_links_follow_chains_and_repeated_mentions() -> None:
     marked = parse("", "[Rain a] made the [roof *leak b<a]. The [leak b] [ruined c<b] it.")
     assert marked.text == "Rain made the roof leak. The leak ruined it."
@@ -107,9 +115,10 @@ def test_markup_links_follow_chains_and_repeated_mentions() -> None:
 
 
 def test_no_test_text_is_a_training_text() -> None:
-    train, test = (
-        {marked.text for path in (TEXTS / part).glob("*.txt") for marked in read_texts(path)}
-        for part in ("train", "test")
-    )
+    texts = {
+        part.name: {marked.text for path in part.glob("*.txt") for marked in read_texts(path)}
+        for part in TEXTS.iterdir()
+    }
+    test, train = texts.pop("test"), set().union(*texts.values())
     assert test
     assert not train & test

@@ -1,7 +1,7 @@
 """Which shipped weights may score which EventStoryLine topic."""
 
 DEVELOPMENT = "development"
-EVERYTHING = "everything"
+"""Also the weights for users' own text."""
 
 # Each set of weights, and the topics that it was not fitted on.
 HELD_OUT: dict[str, tuple[str, ...]] = {
@@ -11,13 +11,12 @@ HELD_OUT: dict[str, tuple[str, ...]] = {
     "fold-3": ("14", "16", "18", "19"),
     "fold-4": ("20", "22", "23", "24"),
     "fold-5": ("30", "32", "33", "35"),
-    EVERYTHING: (),
 }
 
 
 def weights_for(held_out: str | None) -> str:
     if held_out is None:
-        return EVERYTHING
+        return DEVELOPMENT
     for name, topics in HELD_OUT.items():
         if held_out in topics:
             return name

@@ -9,21 +9,21 @@ from torch import Tensor, nn
 
 from .backbone import WIDTH
 from .mentions import Mentions
-from .scorer import Output, Scorer, pair_inputs
+from .scorer import Output, Scorer, pair_inputs, same_event
 from .tagger import Tagger, Tags
 
 WEIGHTS = Path(__file__).parent / "weights"
 CREDIT = (
     "Fitted on EventStoryLine 0.9 (Caselli and Vossen 2017, CC BY 3.0) "
-    "and on butfor's model-labelled incident texts."
+    "and on butfor's model-labelled texts."
 )
 
 # The cells within which suites are balanced: a text's words, its mentions, and a pair's distance.
 _BANDS = ((300, 600), (20, 40), (50, 200))
 CELL_FEATURES = sum(len(edges) for edges in _BANDS) + 1
 
-# Each style's score keeps a share of the other's, which steadies both.
-NEWS_SHARE = {Output.NEWS: 0.75, Output.REPORT: 0.25}
+# Each style's score keeps a share of the other outputs, which steadies it.
+BLENDS = {Output.NEWS: (0.6, 0.15, 0.25), Output.REPORT: (0.15, 0.7, 0.15)}
 
 
 class Heads(nn.Module):
@@ -37,7 +37,7 @@ class Heads(nn.Module):
         super().__init__()
         self.tagger = Tagger()
         self.scorers = nn.ModuleList(Scorer() for _ in range(members))
-        styles = len(NEWS_SHARE)
+        styles = len(BLENDS)
         self.register_buffer("mean", torch.zeros(WIDTH))
         self.register_buffer("deviation", torch.ones(WIDTH))
         self.register_buffer("calibration", torch.zeros(styles, 2))
@@ -68,14 +68,13 @@ class Heads(nn.Module):
         logits = torch.stack([scorer(inputs)[1] for scorer in self.scorers]).mean(0)
         linked, forward = link_odds(logits, style)
         slope, intercept = self.calibration[style]
-        same = logits[..., Output.SAME]
         causes = (slope * linked + intercept).sigmoid() * forward.sigmoid()
-        return causes.fill_diagonal_(0), ((same + same.T) / 2).sigmoid()
+        return causes.fill_diagonal_(0), same_event(logits).sigmoid()
 
 
 def link_odds(logits: Tensor, style: Output) -> tuple[Tensor, Tensor]:
     """Log odds that a and b are linked, and that a is the cause if they are."""
-    causes = torch.lerp(logits[..., Output.REPORT], logits[..., Output.NEWS], NEWS_SHARE[style])
+    causes = logits[..., : Output.SAME] @ torch.tensor(BLENDS[style])
     return torch.logaddexp(causes, causes.T), causes - causes.T
 
 

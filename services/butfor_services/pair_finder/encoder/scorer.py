@@ -19,7 +19,8 @@ class Output(IntEnum):
 
     NEWS = 0
     REPORT = 1
-    SAME = 2
+    WRITTEN_NEWS = 2
+    SAME = 3
 
 
 class PairInputs(NamedTuple):
@@ -44,7 +45,7 @@ class Scorer(nn.Module):
         self.attention = nn.Linear(HEADS, 2 * _PAIR)
         self.layout = nn.Linear(LAYOUT + len(LAYERS), _PAIR)
         self.mix = nn.Linear(_PAIR, _PAIR)
-        self.graph = nn.Sequential(*(_GraphPass() for _ in range(3)))
+        self.graph = nn.ModuleList(_GraphPass() for _ in range(3))
         output = nn.Linear(_PAIR, len(Output))
         nn.init.constant_(output.bias, -2.5)
         self.output = nn.Sequential(nn.LayerNorm(_PAIR), nn.ReLU(), output)
@@ -52,19 +53,28 @@ class Scorer(nn.Module):
     def forward(self, inputs: PairInputs) -> tuple[Tensor, Tensor]:
         """Logits (a, b, Output) for each pair on its own, and after the passes over the graph."""
         vectors, attention, layout = inputs
-        mention = nn.functional.gelu(self.mention(drop(vectors, 0.3, self.training)))
+        mention = nn.functional.gelu(self.mention(drop(vectors, 0.5, self.training)))
         first, second, left, right = self.roles(drop(mention, 0.1, self.training)).chunk(4, -1)
-        heads = drop(torch.ones(len(vectors), 1, HEADS), 0.1, self.training)
+        heads = drop(torch.ones(len(vectors), 1, HEADS), 0.3, self.training)
         forth, back = self.attention(attention * heads).chunk(2, -1)
         pairs = forth + back.transpose(0, 1) + self.layout(layout)
         pairs = self.mix((pairs + first[:, None] + second + left[:, None] * right).relu())
-        return self.output(pairs), self.output(self.graph(pairs))
+        alone = self.output(pairs)
+        same = same_event(alone).sigmoid().maximum(torch.eye(len(alone)))
+        peers = same / same.sum(1, keepdim=True)
+        for graph_pass in self.graph:
+            pairs = graph_pass(pairs, peers)
+        return alone, self.output(pairs)
+
+
+def same_event(logits: Tensor) -> Tensor:
+    """The log odds that a and b mention one event."""
+    return (logits[..., Output.SAME] + logits[..., Output.SAME].T) / 2
 
 
 class _GraphPass(nn.Module):
-    """Tells a pair about its paths through a third mention, and about its ends' other links.
-
-    Such paths carry a link along a chain of causes, and to other mentions of the same event.
+    """Tells a pair about its paths through a third mention, about its ends' other links, and
+    about the links between other mentions of its two events.
     """
 
     def __init__(self) -> None:
@@ -73,15 +83,18 @@ class _GraphPass(nn.Module):
         self.gates = nn.Linear(_PAIR, 3 * _PATHS)
         nn.init.constant_(self.gates.bias, -2.0)
         self.update = nn.Sequential(
-            nn.Linear(_PAIR + 4 * _PATHS, _PAIR), nn.ReLU(), nn.Linear(_PAIR, _PAIR)
+            nn.Linear(_PAIR + 7 * _PATHS, _PAIR), nn.ReLU(), nn.Linear(_PAIR, _PAIR)
         )
 
-    def forward(self, pairs: Tensor) -> Tensor:
+    def forward(self, pairs: Tensor, peers: Tensor) -> Tensor:
+        """Each row of `peers` weighs the mentions of one event, and sums to 1."""
         normed = self.norm(pairs)
         into, onward, link = self.gates(normed).sigmoid().permute(2, 0, 1).contiguous().chunk(3)
         paths = torch.log1p(2 * into @ onward)
-        strongest = [link.amax(end, keepdim=True).expand_as(link) for end in (1, 2)]
-        context = torch.cat([paths, paths.mT, *strongest]).permute(1, 2, 0)
+        strongest = [link.amax(end, keepdim=True) for end in (1, 2)]
+        totals = [link.sum(end, keepdim=True).log1p() for end in (1, 2)]
+        ends = [each.expand_as(link) for each in (*strongest, *totals)]
+        context = torch.cat([paths, paths.mT, *ends, peers @ link @ peers.T]).permute(1, 2, 0)
         update: Tensor = self.update(torch.cat([normed, context], dim=-1))
         return pairs + update
 
