@@ -40,7 +40,7 @@ async def run(plan: Plan, watch: Watch = lambda done, total: None) -> "Result":
         try:
             await _run_in_process(plan, folder, watch)
         finally:
-            # Imported late, so that the first call doesn't wait for numpy and scipy.
+            # Imported late, so that the first call doesn't wait for numpy.
             from butfor.outputs import write_results
 
             result = write_results(folder, plan.skipped)

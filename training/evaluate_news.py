@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from butfor_services.dataset_producer import structure
 from butfor_services.dataset_producer.eventstoryline import Article, read_corpus
+from butfor_services.metrics.bias import calibration_error
 from butfor_services.pair_finder.encoder import Mention, Reading
 from butfor_services.pair_finder.encoder.folds import DEVELOPMENT, HELD_OUT, weights_for
 from butfor_services.pair_finder.encoder.heads import WEIGHTS, Heads
@@ -19,7 +20,7 @@ from butfor_services.pair_finder.encoder.tagger import news_events
 from butfor_services.pair_finder.encoder.text import count_words
 from butfor_shared.messages import Pair
 from training.features import CACHE, FeatureCache, Features
-from training.measures import accuracy_and_bias, calibration_error, f1, verdict_f1
+from training.measures import accuracy_and_bias, f1, verdict_f1
 
 SEEDS = (0, 1, 2)
 

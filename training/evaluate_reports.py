@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from butfor_services.metrics.bias import calibration_error
 from butfor_services.pair_finder.encoder import Encoder
 from butfor_services.pair_finder.encoder.heads import WEIGHTS
 from butfor_services.pair_finder.encoder.text import Span, snap, split_sentences
 from training.markup import TEXTS, MarkedText, read_texts
-from training.measures import Floats, calibration_error, f1, verdict_f1
+from training.measures import Floats, f1, verdict_f1
 
 
 def pair_table(encoder: Encoder, marked: MarkedText) -> dict[str, Floats]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
+from safetensors.torch import save_file
 from torch import nn
 
 from butfor_services.pair_finder.encoder.folds import HELD_OUT
@@ -24,6 +25,10 @@ from training.fit_tagger import fit_tagger
 
 SETS = list(HELD_OUT)
 MEMBERS = len(SETS) - 1
+CREDIT = (
+    "Fitted on EventStoryLine 0.9 (Caselli and Vossen 2017, CC BY 3.0), the Causal News Corpus "
+    "(Tan et al., CC0) and butfor's model-labelled texts."
+)
 Scorers = dict[tuple[str, str], Scorer]
 
 
@@ -69,7 +74,7 @@ def left_out_by(member: int) -> list[tuple[str, str]]:
 def new_heads(texts: Texts, seed: int) -> Heads:
     random.seed(seed)
     torch.manual_seed(seed)
-    heads = Heads(members=0)
+    heads = Heads()
     vectors = torch.cat([e.features.mentions.vectors for e in texts.news + texts.reports]).float()
     heads.mean, heads.deviation = vectors.mean(0), vectors.std(0)
     return heads
@@ -95,15 +100,19 @@ def fit_set(data: Path, folder: Path, members: list[Scorers], out: Path, name: s
     # The tagger's own texts are few and hold its hardest cases, so each counts three times.
     fit_tagger(heads, texts.news, texts.corpus_without(name) + texts.reports + 3 * texts.tagger)
     chosen = [next(entry for entry in scorers.items() if name in entry[0]) for scorers in members]
-    heads.scorers = nn.ModuleList(scorer for _, scorer in chosen)
     for member, (pair, scorer) in enumerate(chosen):
         (other,) = set(pair) - {name}
         news += [(scorer, e) for e in texts.corpus if e.group in HELD_OUT[other]]
         reports += [(scorer, example) for example in texts.reports[member::MEMBERS]]
     calibrate(heads, Output.NEWS, news)
     calibrate(heads, Output.REPORT, reports)
-    heads.save(name, out)
+    save(heads, out, name)
     print(f"wrote {name}", flush=True)
+
+
+def save(network: nn.Module, folder: Path, name: str) -> None:
+    state = {key: value.half() for key, value in network.state_dict().items()}
+    save_file(state, folder / f"{name}.safetensors", metadata={"credit": CREDIT})
 
 
 def main() -> None:
@@ -122,6 +131,8 @@ def main() -> None:
         arguments.jobs, get_context("spawn"), torch.set_num_threads, (1,)
     ) as pool:
         members = list(pool.map(partial(fit_member, *source), range(MEMBERS)))
+        for pair, scorer in (entry for scorers in members for entry in scorers.items()):
+            save(scorer, arguments.weights, "+".join(sorted(pair)))
         list(pool.map(partial(fit_set, *source, members, arguments.weights), SETS))
 
 

@@ -18,12 +18,6 @@ def verdict_f1(verdicts: Flags, labels: Flags) -> str:
     return f1(int((verdicts & labels).sum()), int(verdicts.sum()), int(labels.sum()))
 
 
-def calibration_error(probabilities: Floats, labels: Flags) -> float:
-    """Expected calibration error over ten bins of equal width."""
-    bins = np.minimum(probabilities * 10, 9).astype(int)
-    return float(np.abs(np.bincount(bins, weights=probabilities - labels)).sum() / len(labels))
-
-
 def accuracy_and_bias(outcomes: Iterable[tuple[bool, bool]]) -> tuple[float, float]:
     """OA and signed CBI, from each pair's verdict and label."""
     verdicts, labels = np.array(list(outcomes)).T

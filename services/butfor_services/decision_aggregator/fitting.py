@@ -5,8 +5,6 @@ from math import log1p
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from butfor_services.decision_aggregator.calibrated import Testimony, combine, hear, order_odds
 from butfor_services.decision_aggregator.rules import Decision
@@ -96,7 +94,7 @@ def _fit_encoder(examples: Sequence[Example]) -> Rule:
     features = np.column_stack([np.ones_like(odds), odds, [log1p(e.distance) for e in examples]])
     labels = np.array([e.label for e in examples])
     weights = _logistic(features, odds, labels)
-    probabilities = expit(odds + features @ weights)
+    probabilities = _sigmoid(odds + features @ weights)
     order = np.argsort(-probabilities)
     f1 = 2 * labels[order].cumsum() / (np.arange(1, len(labels) + 1) + labels.sum())
     # For calibrated probabilities the best threshold is half the best F1, and that is steadier.
@@ -120,13 +118,20 @@ def _fit_models(rule: Rule, heard: Sequence[tuple[Example, Testimony]]) -> Rule:
 
 def _logistic(features: Array, offset: Array, labels: Array) -> list[float]:
     """Logistic regression on top of known log odds, with a standard normal prior on the weights."""
+    weights, prior = np.zeros(features.shape[1]), np.eye(features.shape[1])
+    for _ in range(200):
+        chances = _sigmoid(offset + features @ weights)
+        curvature = features.T * (chances * (1 - chances)) @ features + prior
+        step = np.linalg.solve(curvature, features.T @ (chances - labels) + weights)
+        # Newton's method overshoots if it is let move any odds far in one step.
+        weights -= step / max(1, np.abs(features @ step).max())
+        if np.abs(step).max() < 1e-8:
+            break
+    return list(weights.tolist())
 
-    def loss(weights: Array) -> tuple[float, Array]:
-        odds = offset + features @ weights
-        value = (np.logaddexp(0, odds) - labels * odds).sum() + weights @ weights / 2
-        return value, features.T @ (expit(odds) - labels) + weights
 
-    return list(minimize(loss, np.zeros(features.shape[1]), jac=True).x.tolist())
+def _sigmoid(odds: Array) -> Array:
+    return np.asarray(np.exp(-np.logaddexp(0, -odds)))
 
 
 def _is_enough(labels: Sequence[bool]) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from butfor_services.metrics.intervals import Array
+from butfor_services.metrics.inference import Array
 
 
 def accuracy_on_causal(counts: Array) -> Array:

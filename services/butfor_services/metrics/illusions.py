@@ -8,7 +8,8 @@ import numpy as np
 
 from butfor_services.metrics.diagnosis import diagnose
 from butfor_services.metrics.figures import ALL, ClaimRow, Comparison, Figure, ScoreRow
-from butfor_services.metrics.intervals import SIGNED, Array, difference, estimate, sum_by
+from butfor_services.metrics.inference import Array, wilcoxon
+from butfor_services.metrics.intervals import SIGNED, difference, estimate, sum_by
 from butfor_services.metrics.sheet import DECIDED, Items, Marks, Sheet, shared_items
 from butfor_shared.messages.verdicts import CLAIMS
 
@@ -46,8 +47,6 @@ def illusion_comparisons(sheet: Sheet) -> Iterator[Comparison]:
 
     The test is Wilcoxon's on the clusters' means, and the effect size is Cohen's d.
     """
-    from scipy.stats import wilcoxon
-
     items, scale = sheet.items(), 100 if sheet.task == "headlines" else 1
     for first, second in combinations([w for w in sheet.judges if w.source != "ensemble"], 2):
         both = [sheet.marks(first), sheet.marks(second)]
@@ -65,7 +64,7 @@ def illusion_comparisons(sheet: Sheet) -> Iterator[Comparison]:
                 second=second,
                 items=int(shared.sum()),
                 differences={"bias": gap},
-                p_value=float(wilcoxon(gaps, method="asymptotic").pvalue) if gaps.any() else 1.0,
+                p_value=wilcoxon(gaps),
                 effect_size=gap.value / spread if spread else None,
             )
 

@@ -6,15 +6,13 @@ gives its variance, and holds up better than a bootstrap when there are few docu
 
 from collections.abc import Callable
 from math import isfinite, sqrt
-from typing import Any
 
 import numpy as np
-from scipy.special import stdtrit
 
 from butfor_services.metrics.figures import Figure
+from butfor_services.metrics.inference import Array, student_t
 
 SIGNED = (-100, 100)
-Array = np.ndarray[Any, Any]
 Statistic = Callable[[Array], Array]
 """Takes counts with one extra leading axis, and gives a value for each entry along it."""
 
@@ -53,7 +51,7 @@ def estimate(
         # A judge that has made no mistake yet may still make one.
         one_more = total + np.eye(total.size).reshape(-1, *total.shape)
         variance = max(variance, float(((statistic(one_more) - value) ** 2).sum()))
-    below, above = (-stdtrit(freedom, tail) * sqrt(variance) for tail in (0.025 / tries, 0.025))
+    below, above = (student_t(freedom, tail) * sqrt(variance) for tail in (0.025 / tries, 0.025))
     return Figure(
         value=value, low=max(bounds[0], value - below), high=min(bounds[1], value + above)
     )

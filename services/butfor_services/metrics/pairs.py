@@ -8,7 +8,8 @@ import numpy as np
 
 from butfor_services.metrics import bias
 from butfor_services.metrics.figures import ALL, Comparison, Figure, PairRow, Who
-from butfor_services.metrics.intervals import SIGNED, Array, Statistic, difference, estimate, sum_by
+from butfor_services.metrics.inference import Array
+from butfor_services.metrics.intervals import SIGNED, Statistic, difference, estimate, sum_by
 from butfor_services.metrics.positions import judge_by_position
 from butfor_services.metrics.sheet import DECIDED, Items, Marks, Sheet, shared_items
 from butfor_shared.suites import STRUCTURE

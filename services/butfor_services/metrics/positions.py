@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from butfor_services.metrics.intervals import Array, sum_by
+from butfor_services.metrics.inference import Array
+from butfor_services.metrics.intervals import sum_by
 from butfor_services.metrics.sheet import DECIDED, Items, Marks
 from butfor_shared.messages.calibrations import FOLDS
 

@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 
 from butfor_services.metrics.figures import ALL, Row, Who
-from butfor_services.metrics.intervals import Array
+from butfor_services.metrics.inference import Array
 from butfor_shared.messages import Verdict
 from butfor_shared.messages.calibrations import fold_of
 from butfor_shared.messages.verdicts import CLAIMS

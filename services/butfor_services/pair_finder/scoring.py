@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Sequence
 from functools import cache
 from hashlib import sha256
+from itertools import compress
 from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -76,14 +77,12 @@ def _score_given(document: Document, topic: str | None) -> list[Candidate]:
     reading = load_encoder().read(document.text, [(e.start, e.end) for e in events], topic)
     places = {event.id: place for place, event in enumerate(events)}
     indices = [(places[pair.a.id], places[pair.b.id]) for pair in pairs]
+    balanced = [bool(pair.given and pair.given.slices.keys() & STRUCTURE) for pair in pairs]
+    pivots = iter(reading.pivots(list(compress(indices, balanced))).tolist())
     scored = []
-    rows = zip(
-        pairs, reading.score(indices).tolist(), reading.pivots(indices).tolist(), strict=True
-    )
-    for pair, (forward, backward), pivot in rows:
-        balanced = pair.given is not None and any(name in STRUCTURE for name in pair.given.slices)
-        threshold = pivot if balanced else reading.threshold
-        scores = Scores(forward=forward, backward=backward, threshold=threshold, balanced=balanced)
+    for pair, (ab, ba), half in zip(pairs, reading.score(indices).tolist(), balanced, strict=True):
+        threshold = next(pivots) if half else reading.threshold
+        scores = Scores(forward=ab, backward=ba, threshold=threshold, balanced=half)
         scored.append(pair._replace(scores=scores))
     return scored
 

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from .heads import Heads, cells
+from .heads import Heads, pivot_features
 from .mentions import Mentions
 from .scorer import Output
 from .tagger import Mention
@@ -80,7 +80,8 @@ class Reading:
         """
         rows = torch.tensor([(self._rows[a], self._rows[b]) for a, b in pairs], dtype=torch.long)
         first, second = self._mentions.word[rows.view(-1, 2)].T
-        features = cells(self._length, len(self.events), (first - second).abs())
+        density = float(self.score(self.candidates()).sum(axis=1).mean()) if pairs else 0.0
+        features = pivot_features(self._length, len(self.events), (first - second).abs(), density)
         return (features @ self._heads.pivot[self._style]).sigmoid().double().numpy()
 
     def same_event(self) -> list[list[int]]:
