@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from butfor.run_folder import RunFolder
 from butfor_shared.errors import BadInput, explain
 from butfor_shared.messages import Calibration, Rule
+from butfor_shared.messages.calibrations import ANY_MODEL
 from butfor_shared.settings import Settings
 
 
@@ -38,7 +39,7 @@ def read_calibration(path: Path) -> Calibration:
 def choose(settings: Settings) -> Calibration:
     """The one named, or else the rule that suits any model."""
     if settings.calibration is None:
-        return Calibration()
+        return Calibration(rule=ANY_MODEL) if "calibrated" in settings.method else Calibration()
     if "calibrated" not in settings.method:
         raise BadInput("--calibration needs --method calibrated")
     calibration = read_calibration(settings.calibration)
@@ -74,7 +75,7 @@ def calibrate_run(run: Path) -> tuple[Calibration, list[Gain]]:
     calibration = calibrate(examples, sweep.models if method == "calibrated" else ())
     decisions = {
         "encoder alone": [e.decide(Rule(), hearing=False) for e in examples],
-        "rule for any model": [e.decide(Rule()) for e in examples],
+        "rule for any model": [e.decide(ANY_MODEL) for e in examples],
         "fitted rule": [e.decide(calibration.held_out[e.fold]) for e in examples],
     }
     return without_useless_models(calibration, examples), [

@@ -41,7 +41,7 @@ def combine(
 ) -> Decision:
     odds, cut = rule.before_asking(scores, distance), rule.cut(scores)
     in_order = order_odds(scores, a_first)
-    if testimony:
+    if testimony and abs(testimony.delta_p) >= rule.least_delta_p:
         odds += rule.move(testimony.p_factual, testimony.delta_p)
         in_order += rule.direction * testimony.lead
     return Decision(

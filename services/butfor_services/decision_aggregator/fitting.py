@@ -9,7 +9,7 @@ import numpy as np
 from butfor_services.decision_aggregator.calibrated import Testimony, combine, hear, order_odds
 from butfor_services.decision_aggregator.rules import Decision
 from butfor_shared.messages import Calibration, Rule, Scores, Verdict
-from butfor_shared.messages.calibrations import FOLDS, fold_of, logit
+from butfor_shared.messages.calibrations import ANY_MODEL, FOLDS, fold_of, logit
 from butfor_shared.suites import eventstoryline_topic
 
 Array = np.ndarray[Any, Any]
@@ -70,7 +70,7 @@ def without_useless_models(calibration: Calibration, examples: Sequence[Example]
 
 def fit(examples: Sequence[Example]) -> Rule:
     """A part with too few examples keeps its defaults."""
-    rule = Rule()
+    rule = ANY_MODEL
     # The encoder was calibrated on EventStoryLine already, and on more of it.
     own = [e for e in examples if not e.is_corpus and not e.scores.balanced]
     if _is_enough([e.label for e in own]):
@@ -99,9 +99,8 @@ def _fit_encoder(examples: Sequence[Example]) -> Rule:
     f1 = 2 * labels[order].cumsum() / (np.arange(1, len(labels) + 1) + labels.sum())
     # For calibrated probabilities the best threshold is half the best F1, and that is steadier.
     threshold = float(np.clip(f1.max() / 2, 0.01, 0.5))
-    return Rule(
-        intercept=weights[0], slope=1 + weights[1], distance=weights[2], threshold=threshold
-    )
+    fitted = {"intercept": weights[0], "slope": 1 + weights[1], "distance": weights[2]}
+    return ANY_MODEL.model_copy(update={**fitted, "threshold": threshold})
 
 
 def _fit_models(rule: Rule, heard: Sequence[tuple[Example, Testimony]]) -> Rule:
@@ -113,7 +112,8 @@ def _fit_models(rule: Rule, heard: Sequence[tuple[Example, Testimony]]) -> Rule:
     weights = _logistic(features, odds, np.array([e.label for e, _ in heard]))[1:]
     low, high = np.quantile(centred @ weights, [0.025, 0.975]).tolist()
     fitted = {"p_factual": weights[0], "delta_p": weights[1], "reach": (min(low, 0), max(high, 0))}
-    return rule.model_copy(update={**fitted, "asked": -float(said.mean(0) @ weights)})
+    asked = -float(said.mean(0) @ weights)
+    return rule.model_copy(update={**fitted, "asked": asked, "least_delta_p": 0.0})
 
 
 def _logistic(features: Array, offset: Array, labels: Array) -> list[float]:

@@ -23,8 +23,8 @@ class Scores(Frozen):
 class Rule(Frozen):
     """Works in log odds: the encoder's are corrected, and then the models' answers move them.
 
-    The defaults serve models for which nothing was fitted. They weigh only P1 - P2, and little,
-    so that a model that always says yes, or always no, leaves the encoder's verdict as it was.
+    The defaults weigh only P1 - P2, and little, so that a model that always says yes, or always
+    no, leaves the encoder's verdict as it was.
     """
 
     model_config = ConfigDict(allow_inf_nan=False)
@@ -38,6 +38,11 @@ class Rule(Frozen):
     delta_p: float = 0.5
     direction: float = 0.75
     reach: tuple[float, float] = Field(default=(-0.5, 0.5), description="The most they move it.")
+    least_delta_p: float = Field(
+        default=0,
+        exclude_if=lambda least: not least,  # Sweeps that don't use it keep their ids.
+        description="Answers with a smaller size of P1 - P2 are not heeded.",
+    )
 
     def before_asking(self, scores: Scores, distance: int) -> float:
         odds = logit(scores.forward + scores.backward)
@@ -49,6 +54,10 @@ class Rule(Frozen):
     def move(self, p_factual: float, delta_p: float) -> float:
         step = self.asked + self.p_factual * p_factual + self.delta_p * delta_p
         return min(max(step, self.reach[0]), self.reach[1])
+
+
+ANY_MODEL = Rule(least_delta_p=0.7)
+"""For models that nothing was fitted for. A weak one wavers, and so changes nothing."""
 
 
 class Calibration(Frozen):

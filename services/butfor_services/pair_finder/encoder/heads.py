@@ -27,7 +27,7 @@ class Heads(nn.Module):
     deviation: Tensor
     calibration: Tensor  # style: slope and intercept for the log odds of a link
     threshold: Tensor  # style: the probability that gave the best F1
-    pivot: Tensor  # style: weights on `pivot_features`, for the log odds at which verdicts are unbiased
+    pivot: Tensor  # style: weights on `pivot_features`, for the log odds that give no bias
 
     def __init__(self) -> None:
         super().__init__()
