@@ -34,7 +34,10 @@ def budgets(data):
         result = butfor.identify(development, model=MODEL, budget=budget, out="run")
         asked = sum(bool(verdict.answers) for verdict in result.verdicts)
         f1 = overall(result, "identify", "calibrated").f1.value
-        yield f"Topics 37 and 41, budget {budget}", f"F1 {f1:.1f}, {asked} pairs asked about"
+        said = [(v.label if v.answers else v.causal, v.label) for v in result.verdicts]
+        best = 200 * said.count((True, True)) / sum(map(sum, said))
+        figures = f"F1 {f1:.1f}, {asked} pairs asked about; {best:.1f} if all those were right"
+        yield f"Topics 37 and 41, budget {budget}", figures
 
     for gain in calibrate_run(result.folder)[1]:
         yield f"`butfor calibrate` on that run: {gain.name}", f"F1 {gain.f1:.1f}, OA {gain.oa:.1f}"

@@ -104,6 +104,21 @@ def test_a_model_with_nothing_to_say_leaves_the_encoders_verdicts(provider, answ
     )
 
 
+@pytest.mark.parametrize(("sure", "is_heeded"), [(0.7, False), (0.999, True)])
+def test_an_unfitted_model_is_heeded_only_when_it_is_decisive(provider, sure, is_heeded):
+    def respond(seen):
+        yes = 1 - sure if "had not" in seen.question else sure
+        return Say("Yes", tokens={"Yes": yes, "No": 1 - yes})
+
+    provider.respond = respond
+    report = ROOT / "examples/reports/outage.md"
+    verdicts = butfor.identify(report, model="openai/m", method=["encoder", "calibrated"]).verdicts
+    alone, both = (
+        sum(v.causal for v in verdicts if v.method == m) for m in ("encoder", "calibrated")
+    )
+    assert both > alone if is_heeded else both == alone
+
+
 def test_an_audit_holds_each_topic_out_and_sets_its_own_threshold(data, monkeypatch):
     encoder, held_out = load_encoder(), []
     read = encoder.read
@@ -123,7 +138,7 @@ def test_a_calibration_is_fitted_saved_and_used(provider, run):
             ["hit", "closed"],
             pairs=[{"a": "e1", "b": "e2", "causal": n % 2 == 0}],
         )
-        for n in range(40)
+        for n in range(60)
     ]
     Path("wide.json").write_text(json.dumps({"rule": {"delta_p": 0, "reach": [-20, 20]}}))
     is_even = lambda seen: int(seen.prompt.split("Report ")[1].split(":")[0]) % 2 == 0  # noqa: E731
@@ -131,6 +146,6 @@ def test_a_calibration_is_fitted_saved_and_used(provider, run):
     butfor.identify(records, model="openai/m", calibration="wide.json", out="run")
     assert "100.0" in run("calibrate", "run", "--out", "mine.json").partition("fitted rule")[2]
     result = butfor.identify(records, calibration="mine.json", out="run")
-    assert (result.metrics.pairs[0].oa.value, provider.count) == (100, 160)
+    assert (result.metrics.pairs[0].oa.value, provider.count) == (100, 240)
     with pytest.raises(butfor.BadInput, match="is for openai/m"):
         butfor.identify(records, model="openai/other", calibration="mine.json")
