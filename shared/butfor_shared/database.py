@@ -2,7 +2,9 @@
 
 import asyncio
 import sqlite3
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from butfor_shared.errors import BadInput
@@ -16,6 +18,11 @@ class Database(sqlite3.Connection):
 
     _timer: asyncio.TimerHandle | None = None
 
+    @cached_property
+    def before_commit(self) -> list[Callable[[], None]]:
+        """For those who hold rows back, to write them together."""
+        return []
+
     def commit_soon(self) -> None:
         """One commit serves all the writes of the next half second."""
         if self._timer is None:
@@ -26,6 +33,8 @@ class Database(sqlite3.Connection):
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
+        for write in self.before_commit:
+            write()
         super().commit()
 
     def close(self) -> None:

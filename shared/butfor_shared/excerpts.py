@@ -4,20 +4,18 @@ import re
 from collections.abc import Iterable
 
 Span = tuple[int, int]
-SENTENCE_END = re.compile(r"""(?<![A-Z][a-z])(?<!\b[A-Za-z])[.!?]["”’')]?\s+(?![a-z])|\n""")
+# It starts with a set of characters, which `re` can scan for quickly.
+SENTENCE_END = re.compile(
+    r"""[.!?\n](?:(?<=\n)|(?<![A-Z][a-z].)(?<!\b[A-Za-z].)["”’')]?\s+(?![a-z]))"""
+)
 FARTHEST = 300
 
 
 def sentence_around(text: str, span: Span) -> Span:
     low, high = max(0, span[0] - FARTHEST), min(len(text), span[1] + FARTHEST)
-    start = max(
-        (
-            end.end()
-            for end in SENTENCE_END.finditer(text, low, span[0] + 1)
-            if end.end() <= span[0]
-        ),
-        default=low,
-    )
+    start = low
+    for before in SENTENCE_END.finditer(text, low, span[0] + 1):
+        start = before.end() if before.end() <= span[0] else start
     end = SENTENCE_END.search(text, span[1], high)
     return start, end.start() + len(end[0].rstrip()) if end else high
 

@@ -1,6 +1,6 @@
 """Every prompt and every paid call, so that no answer is bought twice."""
 
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from typing import NamedTuple, Protocol
 
 import orjson
@@ -13,6 +13,7 @@ CREATE TABLE IF NOT EXISTS passages (id TEXT PRIMARY KEY, lead TEXT, passage TEX
 CREATE TABLE IF NOT EXISTS prompts (id TEXT PRIMARY KEY, passage TEXT, question TEXT, focus TEXT);
 CREATE TABLE IF NOT EXISTS calls (prompt TEXT, id TEXT, model TEXT, call TEXT, UNIQUE (prompt, id));
 """
+WRITE_AT_ONCE = 100
 
 
 class Store(Protocol):
@@ -46,34 +47,54 @@ class Spending(NamedTuple):
 class AnswerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._stored: deque[str] = deque(maxlen=8)
+        self._unwritten: dict[str, list[tuple[Request | Reply, Call]]] = {}
         database.executescript(TABLES)
+        database.before_commit.append(self._write)
 
     def recall(self, name: str, request: Request) -> list[Call]:
         return self.calls(name)
 
     def add(self, name: str, request: Request | Reply, call: Call) -> None:
-        self._add_prompt(name, request.wording)
-        row = (name, call.id, request.model, call.to_json().decode())
-        self._database.execute("INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?)", row)
+        self._unwritten.setdefault(name, []).append((request, call))
+        if len(self._unwritten) >= WRITE_AT_ONCE:
+            self._write()
         self._database.commit_soon()
 
-    def _add_prompt(self, name: str, wording: Wording) -> None:
-        passage = wording.prefix_id
-        if passage not in self._stored:
-            row = (passage, wording.lead, wording.passage)
-            self._database.execute("INSERT OR IGNORE INTO passages VALUES (?, ?, ?)", row)
-            self._stored.append(passage)
-        self._database.execute(
+    def _write(self) -> None:
+        if not self._unwritten:
+            return
+        added, self._unwritten = self._unwritten, {}
+        prompts = {name: calls[0][0].wording for name, calls in added.items()}
+        passages = {wording.prefix_id: wording for wording in prompts.values()}
+        insert = self._database.executemany
+        insert(
+            "INSERT OR IGNORE INTO passages VALUES (?, ?, ?)",
+            [(name, wording.lead, wording.passage) for name, wording in passages.items()],
+        )
+        insert(
             "INSERT OR IGNORE INTO prompts VALUES (?, ?, ?, ?)",
-            (name, passage, wording.question, orjson.dumps(wording.focus).decode()),
+            [
+                (name, wording.prefix_id, wording.question, orjson.dumps(wording.focus).decode())
+                for name, wording in prompts.items()
+            ],
+        )
+        insert(
+            "INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?)",
+            [
+                (name, call.id, request.model, call.to_json().decode())
+                for name, calls in added.items()
+                for request, call in calls
+            ],
         )
 
     def calls(self, name: str) -> list[Call]:
+        if name in self._unwritten:
+            self._write()
         query = "SELECT call FROM calls WHERE prompt = ? ORDER BY rowid"
         return [Call.model_validate_json(call) for (call,) in self._database.execute(query, [name])]
 
     def wording(self, name: str) -> Wording | None:
+        self._write()
         row = self._database.execute(
             "SELECT lead, passages.passage, question, focus FROM prompts"
             " JOIN passages ON passages.id = prompts.passage WHERE prompts.id = ?",
@@ -85,6 +106,7 @@ class AnswerStore:
 
     def spending(self) -> dict[str, Spending]:
         """By model, over every attempt in this run folder."""
+        self._write()
         tokens = ", ".join(f"sum(json_extract(call, '$.usage.{f}'))" for f in Usage.model_fields)
         rows = self._database.execute(
             "SELECT model, count(*), count(json_extract(call, '$.cost')),"

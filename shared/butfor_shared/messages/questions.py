@@ -52,7 +52,7 @@ class Wording(Frozen):
         return _prefix_id(self.lead, self.passage)
 
 
-_prefix_id = lru_cache(maxsize=16)(digest)
+_prefix_id = lru_cache(maxsize=128)(digest)
 
 
 class Asking(Message):

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from butfor_shared.messages import Message
 from butfor_shared.runtime import Job, Join, Route
 
-BATCH, LINGER = 64, 0.02
+BATCH, LINGER = 256, 0.05
 """Messages pass each stage together, which keeps that stage's code in the processor's cache."""
+HEAD_START = 0.01
 
 
 class InProcess:
@@ -49,8 +50,8 @@ class InProcess:
 
     async def _wait_for_room(self) -> None:
         # Batches start small, and the first call is given time to leave before more is made ready.
-        await asyncio.sleep(LINGER if self._batch < self._full_batch else 0)
-        self._batch = min(4 * self._batch, self._full_batch)
+        await asyncio.sleep(HEAD_START if self._batch < self._full_batch else 0)
+        self._batch = min(8 * self._batch, self._full_batch)
         while self._is_full():
             self._delivered.clear()
             await self._delivered.wait()
@@ -92,3 +93,5 @@ class InProcess:
         while backlog:
             self._send(await job.handle(backlog.popleft()))
         self._workers[job.topic] -= 1
+        if not self._workers[job.topic]:
+            self._deliver()

@@ -10,12 +10,12 @@ from butfor_shared.messages import Event
 
 MOST = 10
 BLAME = re.compile(
-    r"\b(?:root|underlying|primary|probable|original|main|real|actual|basic)"
+    r" (?:(?:root|underlying|primary|probable|original|main|real|actual|basic)"
     r"[ -](?:cause|reason|problem|issue|fault)"
-    r"|\bcaused by\b|\btraced (?:\w+ ){0,3}to\b|\bstemm\w+ from\b|\btriggered by\b|\bthe cause\b"
-    r"|\bturned out\b|\bthe reason\b|\boriginat\w+ (?:in|from)\b|\bcame down to\b",
-    re.I,
+    r"|(?:caused by|traced (?:\w+ ){0,3}to|stemm\w+ from|triggered by|the cause|turned out"
+    r"|the reason|originat\w+ (?:in|from)|came down to)\b)"
 )
+"""For lower-case text. `re` can scan quickly for a space, and not for a word's edge."""
 HEADING = re.compile(r"^(?=[^\n.:]{3,60}:?$)[^\n]*", re.M)
 EXPLAINS = re.compile(r"cause|why|went wrong|analysis|finding|investigat", re.I)
 LOOKS_AHEAD = re.compile(
@@ -29,7 +29,7 @@ GONE_WRONG = re.compile(
 )
 # A log line records a symptom.
 LOG_LINE = re.compile(
-    r"\b(?:ERROR|FATAL|PANIC|WARN(?:ING)?|CRIT(?:ICAL)?|INFO|ALARM)\b|\d:\d\d:\d\d"
+    r"(?:ERROR|FATAL|PANIC|WARN(?:ING)?|CRIT(?:ICAL)?|INFO|ALARM)\b|:(?<=\d:)\d\d:\d\d"
 )
 # A sentence wholly in the present tense says how things work, not what happened.
 PAST = re.compile(
@@ -63,9 +63,10 @@ def _spans(event: Event) -> tuple[tuple[int, int], ...]:
 
 def _emphasis(text: str, span: tuple[int, int], headings: list[re.Match[str]]) -> float:
     start, end = sentence_around(text, span)
-    if LOG_LINE.search(text, start, end) and not BLAME.search(text, start, end):
+    blames = BLAME.search(f" {text[start:end].lower()}")
+    if not blames and LOG_LINE.search(text, start, end):
         return 0.25
     heading = next((h[0] for h in reversed(headings) if h.end() <= start), "")
     section = 1.5 if EXPLAINS.search(heading) else 0.5 if LOOKS_AHEAD.search(heading) else 1.0
-    blame = 2.0 if BLAME.search(text, start, end) else 1.0 if PAST.search(text, start, end) else 0.5
+    blame = 2.0 if blames else 1.0 if PAST.search(text, start, end) else 0.5
     return section * blame * (1.5 if GONE_WRONG.search(text, *span) else 1.0)
