@@ -20,6 +20,7 @@ from training.calibrate import calibrate
 from training.causal_news import Sentence, read_sentences
 from training.examples import Example, corpus_examples, written_examples
 from training.features import CACHE, FeatureCache
+from training.fit_fault import Blamed, fit_fault, read_postmortems
 from training.fit_scorer import finish_scorer, start_scorer
 from training.fit_tagger import fit_tagger
 
@@ -37,6 +38,7 @@ class Texts(NamedTuple):
     news: list[Example]
     reports: list[Example]
     tagger: list[Example]
+    postmortems: list[Blamed]
     sentences: list[Sentence]
 
     def corpus_without(self, *sets: str) -> list[Example]:
@@ -48,7 +50,7 @@ def load(data: Path, folder: Path) -> Texts:
     """Each process loads them once."""
     features = FeatureCache(folder)
     written = (written_examples(name, features) for name in ("news", "train", "tagger"))
-    texts = Texts(corpus_examples(data, features), *written, sentences=[])
+    texts = Texts(corpus_examples(data, features), *written, read_postmortems(features), [])
 
     @cache
     def tagger() -> Heads:
@@ -99,6 +101,7 @@ def fit_set(data: Path, folder: Path, members: list[Scorers], out: Path, name: s
     heads, news, reports = new_heads(texts, 0), [], []
     # The tagger's own texts are few and hold its hardest cases, so each counts three times.
     fit_tagger(heads, texts.news, texts.corpus_without(name) + texts.reports + 3 * texts.tagger)
+    fit_fault(heads, texts.postmortems)
     chosen = [next(entry for entry in scorers.items() if name in entry[0]) for scorers in members]
     for member, (pair, scorer) in enumerate(chosen):
         (other,) = set(pair) - {name}

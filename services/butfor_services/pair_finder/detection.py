@@ -65,7 +65,8 @@ def _event(name: str, text: str, mentions: list["Mention"]) -> Event:
     label = next((label for label in labels if " " in label), labels[0])
     start, end = mentions[0].span
     phrases = tuple(mention.phrase for mention in mentions)
-    return Event(id=name, start=start, end=end, label=label, mentions=phrases)
+    fault = round(max(mention.fault for mention in mentions), 4)
+    return Event(id=name, start=start, end=end, label=label, mentions=phrases, fault=fault)
 
 
 def _label(text: str, mention: "Mention") -> str:

@@ -21,6 +21,11 @@ class Event(Frozen):
     end: int
     label: str | None = Field(default=None, description="Words that name it to a reader.")
     mentions: tuple[tuple[int, int], ...] = Field(default=(), description="Its phrases' offsets.")
+    fault: float | None = Field(
+        default=None,
+        exclude_if=lambda fault: fault is None,  # Given events keep their documents' ids.
+        description="How much a detected event reads like the thing that went wrong, 0 to 1.",
+    )
 
 
 class Pair(Frozen):

@@ -38,6 +38,11 @@ def test_detects_omissions_with_readable_phrases_and_doubts_plans(encoder: Encod
     assert not factual["add a disk alert"]
 
 
+def test_an_omission_reads_more_like_a_fault_than_lunch_does(encoder: Encoder) -> None:
+    alert, lunch = encoder.read(REPORT, spans_of(REPORT, "alert", "ate")).events
+    assert alert.fault > 3 * lunch.fault
+
+
 def test_what_is_ruled_out_is_not_factual(encoder: Encoder) -> None:
     text = "The mixer stopped. This was not caused by the power surge."
     stopped, surge = encoder.read(text, spans_of(text, "stopped", "surge")).events

@@ -1,4 +1,4 @@
-"""Ranks root causes: events that lead to much, that little leads to, and that the text blames."""
+"""Ranks root causes: events that lead to much, that little leads to, and that read like faults."""
 
 import re
 from collections import defaultdict
@@ -52,7 +52,9 @@ def rank_root_causes(among: list[Event], links: list[Link], text: str) -> list[s
         reached = chains_from(effects, cause).items()
         influence = sum(p * (len(events[effect].mentions) or 1) for effect, (p, _) in reached)
         emphasis = max(_emphasis(text, span, headings) for span in _spans(events[cause]))
-        return log1p(influence) * (1.25 - explained[cause]) * emphasis
+        fault = events[cause].fault
+        standing = log1p(influence) * (1.25 - explained[cause]) * emphasis
+        return standing if fault is None else standing * fault
 
     return sorted(effects, key=score, reverse=True)[:MOST]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 from .backbone import MODEL, Backbone, Window
 from .folds import weights_for
@@ -43,7 +44,7 @@ class Encoder:
 
         events: dict[int, Mention] = {}
         for window in self._backbone.read(sentences):
-            tags = heads.tag(window.vectors)
+            tags, blame = heads.tag(window.vectors), heads.blame(window.vectors)
             if spans is None:
                 here = dict(enumerate(detect(window.words, tags), start=len(events)))
             else:
@@ -57,6 +58,7 @@ class Encoder:
                     span=here[i] if spans is None else spans[i],
                     phrase=phrase[head[i]],
                     factual=tags[head[i]][Tag.FACTUAL],
+                    fault=_mean_over(phrase[head[i]], window, blame),
                 )
 
         rows = {event: row for row, event in enumerate(events)}
@@ -68,6 +70,11 @@ class Encoder:
         if name not in self._heads:
             self._heads[name] = Heads.load(name, self._folder)
         return self._heads[name]
+
+
+def _mean_over(span: Span, window: Window, values: list[float]) -> float:
+    words = zip(window.words, values, strict=True)
+    return fmean(value for word, value in words if span[0] <= word.start < span[1])
 
 
 def _anchor(span: Span, head: int, window: Window, style: Output) -> Span:

@@ -1,4 +1,4 @@
-"""One set of fitted weights: the tagger, the scorers and their calibration."""
+"""One set of fitted weights: the tagger, the probe for faults, the scorers and their calibration."""
 
 from pathlib import Path
 from typing import Self
@@ -32,6 +32,7 @@ class Heads(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.tagger = Tagger()
+        self.fault = nn.Linear(WIDTH, 1)
         self.scorers = nn.ModuleList()
         styles = len(BLENDS)
         self.register_buffer("mean", torch.zeros(WIDTH))
@@ -57,6 +58,10 @@ class Heads(nn.Module):
     def tag(self, vectors: Tensor) -> Tags:
         tags: Tags = self.tagger(self.standardise(vectors)).sigmoid().tolist()
         return tags
+
+    def blame(self, vectors: Tensor) -> list[float]:
+        """How much each word reads like part of a root cause."""
+        return list(self.fault(self.standardise(vectors)).sigmoid().flatten().tolist())
 
     def score(self, mentions: Mentions, style: Output) -> tuple[Tensor, Tensor]:
         """For every a and b: P(a causes b), and P(a and b are one event)."""

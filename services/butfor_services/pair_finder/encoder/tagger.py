@@ -29,11 +29,13 @@ class Mention:
     """`span` names the event ("filled") and `phrase` reads on its own ("disk filled up").
 
     `factual` is the probability that it happened, and isn't ruled out, supposed or planned.
+    `fault`, from 0 to 1, is how much it reads like the thing that went wrong.
     """
 
     span: Span
     phrase: Span
     factual: float
+    fault: float = 1.0
 
 
 class Tagger(nn.Module):
