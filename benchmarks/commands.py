@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.tools import measure
 from tests.fakes.provider import FakeProvider
-from tests.support import BUTFOR
+from tests.support import BUTFOR, ROOT, documents, write_lines
 
 
 def run():
@@ -26,11 +26,23 @@ def run():
         "report, 180 pairs": ["report", "small"],
         "report, 4,800 pairs": ["report", "large"],
         "report, comparing them": ["report", "small", "large"],
+        "identify, one raw report": ["identify", ROOT / "examples/reports/outage.md"],
+        "identify, ten raw reports": ["identify", *ROOT.glob("benchmarks/reports/dev*/*.md")],
+        "audit --method encoder, 300 pairs": [
+            *("audit", "event-distance", "--method", "encoder", "--limit", 300, "--out", "scored"),
+            *data,
+        ],
+        "calibrate, 300 pairs": ["calibrate", "scored"],
     }
+    commands = {f"`{name}`": [*BUTFOR, *arguments] for name, arguments in commands.items()}
+    for count in (10, 10_000):
+        source = write_lines(f"{count}.jsonl", documents(count))
+        call = f"butfor.identify({source!r}, model='openai/m', method='direct').to_dataframe()"
+        commands[f"Python, {count:,} pairs"] = [sys.executable, "-c", f"import butfor; {call}"]
     bare = min(measure([sys.executable, "-c", ""]).wall for _ in range(5))
     with FakeProvider(
         lambda s: "Yes" if "yes or no" in s.question else "50", keep=False
     ) as provider:
         for name, arguments in commands.items():
-            wall = measure([*BUTFOR, *arguments], provider.environment()).wall
-            yield f"`{name}`", f"{wall / bare:.0f}x ({wall:.1f} s)"
+            wall = measure(arguments, provider.environment()).wall
+            yield name, f"{wall / bare:.0f}x ({wall:.1f} s)"

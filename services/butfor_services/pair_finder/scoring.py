@@ -39,14 +39,10 @@ def weights_digest() -> str:
 def load_encoder() -> "Encoder":
     log.info("Loading the encoder, which is downloaded on first use")
     try:
-        import transformers
-
         from butfor_services.pair_finder.encoder import Encoder
 
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         return Encoder()
-    except (ImportError, OSError) as error:
+    except Exception as error:  # The hub's client and the files' readers share no kind of error.
         reason = " ".join(str(error).split())[:300]
         raise BadInput(f"the encoder can't be loaded: {reason}") from None
 

@@ -66,10 +66,11 @@ def test_the_forward_pass_equals_the_librarys() -> None:
         share_att_key=True,
         pos_att_type=["p2c", "c2p"],
         norm_rel_ebd="layer_norm",
+        position_biased_input=False,
     )
     model, ids = DebertaV2Model(config).eval(), list(range(1, 25))
     expected = model(torch.tensor([ids]), output_attentions=True)
-    states, attentions = Deberta(model, depth=2).run(ids)
+    states, attentions = Deberta(model.state_dict(), config.to_dict(), depth=2).run(ids)
     assert torch.allclose(states[-1], expected.last_hidden_state[0], atol=1e-4)
     assert torch.allclose(attentions[-1], expected.attentions[-1][0], atol=1e-4)
 

@@ -1,12 +1,16 @@
 """The frozen text encoder, read out word by word."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
 from torch import Tensor
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from .deberta import Deberta
 from .text import Sentence, Span, Word, spell
@@ -41,12 +45,20 @@ class _Tokenised(NamedTuple):
 
 class Backbone:
     def __init__(self, model: str = MODEL) -> None:
-        revision = REVISION if model == MODEL else "main"
-        self._tokenizer = AutoTokenizer.from_pretrained(model, revision=revision)
-        classifier = AutoModelForSequenceClassification.from_pretrained(
-            model, revision=revision, dtype=torch.float32
-        )
-        self._model = Deberta(classifier.deberta.eval(), max(LAYERS))
+        def file(name: str) -> Path:
+            is_copy = Path(model).is_dir()
+            return (
+                Path(model, name)
+                if is_copy
+                else Path(hf_hub_download(model, name, revision=REVISION))
+            )
+
+        self._tokenizer = Tokenizer.from_file(str(file("tokenizer.json")))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(WINDOW_TOKENS)
+        stored = load_file(file("model.safetensors"))
+        weights = {name.removeprefix("deberta."): value for name, value in stored.items()}
+        self._model = Deberta(weights, json.loads(file("config.json").read_bytes()), max(LAYERS))
 
     def read(self, sentences: Iterable[Sentence]) -> Iterator[Window]:
         """Yield one window at a time, because a window's attention takes up to 70 MB."""
@@ -61,24 +73,17 @@ class Backbone:
 
     def _tokenise(self, sentence: Sentence) -> _Tokenised:
         spelled, word_ends = spell(sentence)
-        tokens = self._tokenizer(
-            spelled,
-            add_special_tokens=False,
-            return_offsets_mapping=True,
-            truncation=True,
-            max_length=WINDOW_TOKENS,
-        )
-        token_starts, token_ends = torch.tensor(tokens["offset_mapping"]).reshape(-1, 2).T
+        tokens = self._tokenizer.encode(spelled, add_special_tokens=False)
+        token_starts, token_ends = torch.tensor(tokens.offsets).reshape(-1, 2).T
         ends = torch.tensor(word_ends)[:, None]
         starts = ends - torch.tensor([len(word.text) for word in sentence])[:, None]
         owners = (token_starts < ends) & (token_ends > starts)
-        return _Tokenised(sentence, tokens["input_ids"], owners.float())
+        return _Tokenised(sentence, tokens.ids, owners.float())
 
     def _encode(self, batch: list[_Tokenised]) -> Window:
         ids = [token for sentence in batch for token in sentence.ids]
-        states, attentions = self._model.run(
-            [self._tokenizer.cls_token_id, *ids, self._tokenizer.sep_token_id]
-        )
+        first, last = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        states, attentions = self._model.run([first, *ids, last])
         owners = torch.block_diag(*(s.owners for s in batch))  # type: ignore[no-untyped-call]
         tokens = torch.nn.functional.pad(owners, (1, 1))
         return Window(
