@@ -1,4 +1,4 @@
-"""One set of fitted weights: the tagger, the probe for faults, the scorers and their calibration."""
+"""One set of fitted weights: the tagger, the probe for faults, and the calibrated scorers."""
 
 from pathlib import Path
 from typing import Self
