@@ -57,6 +57,7 @@ async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
             announced, parts = announced + message.verdicts, parts + 1
             if plan.source.without_events or parts == plan.source.parts:
                 total = plan.total(announced, parts)
+                watch(done, total)
         return []
 
     def count(verdict: Verdict) -> list[Message]:

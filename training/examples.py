@@ -78,8 +78,10 @@ def report_example(marked: MarkedText, cache: FeatureCache, every_sentence: bool
     inside, first = _cover(words, [mark.phrase for mark in marked.marks])
     factual, _ = _cover(words, [mark.head for mark in marked.marks if mark.factual])
     tags[:, Tag.HEAD] = is_head
-    tags[:, Tag.PHRASE] = inside
-    tags[:, Tag.PHRASE_START] = first.where(inside > 0, UNKNOWN)
+    # A text that mostly marks head words alone would teach phrases that don't read on their own.
+    if inside.sum() >= 2 * len(heads):
+        tags[:, Tag.PHRASE] = inside
+        tags[:, Tag.PHRASE_START] = first.where(inside > 0, UNKNOWN)
     tags[:, Tag.FACTUAL] = factual.where(is_head > 0, UNKNOWN)
     return _written(Output.REPORT, marked, features, np.isfinite(marked.steps()), tags)
 

@@ -11,7 +11,7 @@ from time import monotonic
 from butfor.cli.terminal import complain
 from butfor.plan import Watch
 
-FIRST_AFTER, DRAW_EVERY, LINE_EVERY = 0.5, 0.1, 30.0
+DRAW_EVERY, LINE_EVERY = 0.1, 30.0
 
 
 class _Notices(logging.Handler):
@@ -26,7 +26,7 @@ def progress() -> Iterator[Watch]:
     log.addHandler(notices)
     log.setLevel(logging.DEBUG if os.environ.get("BUTFOR_DEBUG") else logging.INFO)
     is_terminal, started = sys.stderr.isatty(), monotonic()
-    due = started + (FIRST_AFTER if is_terminal else LINE_EVERY)
+    due = started + (0 if is_terminal else LINE_EVERY)
     show: Watch | None = None if is_terminal else partial(_print_line, started)
 
     def watch(done: int, total: int) -> None:

@@ -82,7 +82,7 @@ class Backbone:
 
     def _encode(self, batch: list[_Tokenised]) -> Window:
         ids = [token for sentence in batch for token in sentence.ids]
-        first, last = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        first, last = self._tokenizer.encode("").ids
         states, attentions = self._model.run([first, *ids, last])
         owners = torch.block_diag(*(s.owners for s in batch))  # type: ignore[no-untyped-call]
         tokens = torch.nn.functional.pad(owners, (1, 1))

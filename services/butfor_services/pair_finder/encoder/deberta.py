@@ -49,14 +49,16 @@ class Deberta:
 
     def _buckets(self, length: int) -> Tensor:
         """Rows of the table of positions. Near distances have one each, and far ones share."""
-        buckets, longest = self._config["position_buckets"], self._config["max_position_embeddings"]
+        buckets: int = self._config["position_buckets"]
+        longest = self._config["max_position_embeddings"]
         gaps, near = torch.arange(length)[:, None] - torch.arange(length), buckets // 2
         far = ((gaps.abs() / near).log() / log((longest - 1) / near) * (near - 1)).ceil() + near
         return torch.where(gaps.abs() <= near, gaps, far * gaps.sign()).long() + buckets
 
     def _project(self, layer: str, name: str, vectors: Tensor) -> Tensor:
         projected = self._linear(f"{layer}attention.self.{name}_proj", vectors)
-        return projected.view(len(vectors), self._config["num_attention_heads"], -1).transpose(0, 1)
+        heads: int = self._config["num_attention_heads"]
+        return projected.view(len(vectors), heads, -1).transpose(0, 1)
 
     def _add(self, block: str, vectors: Tensor, residual: Tensor) -> Tensor:
         return self._norm(block, self._linear(f"{block}dense", vectors).add_(residual))
