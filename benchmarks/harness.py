@@ -64,7 +64,7 @@ def run():
     cpu["Inspect"], wait["Inspect"] = per_call(peer("with_inspect.py"), many=1200)
     cpu["butfor's services on Kafka"], cpu["butfor's command on Kafka"] = on_kafka()
     for name, cost in cpu.items():
-        ratios = f"{cost / cpu['lm-eval']:.2f}x lm-eval, 1/{cpu['Inspect'] / cost:.0f} of Inspect"
+        ratios = f"{cost / cpu['lm-eval']:.2f}x lm-eval, {cost / cpu['Inspect']:.3f}x Inspect"
         yield f"CPU per call: {name}", f"{ratios} ({cost:.2f} ms)"
     for name, took in wait.items():
         yield f"Start to first call: {name}", f"{took / wait['lm-eval']:.2f}x ({took:.2f} s)"

@@ -1,9 +1,7 @@
 """butfor identify, and butfor audit."""
 
 import sqlite3
-from importlib import import_module
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -34,7 +32,6 @@ def identify(
     **flags: Any,
 ) -> None:
     """Find what caused what in your own documents."""
-    _prepare_for(flags["model"])
     from butfor.plan import plan_identify
     from butfor_shared.settings import load_settings
 
@@ -55,20 +52,11 @@ def audit(
     **flags: Any,
 ) -> None:
     """Measure where models invent causes or miss them."""
-    _prepare_for(flags["model"])
     from butfor.plan import plan_audit
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
     _carry_out(plan_audit(suites, load_settings(**flags), dry=dry), dry)
-
-
-def _prepare_for(models: list[str] | None) -> None:
-    """Importing aiohttp reads the system's certificates, which another core can do meanwhile."""
-    if any(not model.startswith("hf/") for model in models or ()):
-        # First, since two threads that both imported it could deadlock.
-        import_module("asyncio")
-        Thread(target=import_module, args=["aiohttp"]).start()
 
 
 def _carry_out(plan: "Plan", dry: bool, why: str | None = None) -> None:

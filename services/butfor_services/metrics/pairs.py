@@ -65,8 +65,8 @@ def _score(sheet: Sheet, items: Items, decided: Marks, *, is_mean: bool) -> dict
     rated = marks.where(~np.isnan(marks.probability))
     recall = estimate(bias.accuracy_on_causal, pooled)
     return {
-        "causal_pairs": len(np.unique(marks.item[items.truth[marks.item] == 1])),
-        "other_pairs": len(np.unique(marks.item[items.truth[marks.item] == 0])),
+        "causal_pairs": _distinct(marks.item[items.truth[marks.item] == 1]),
+        "other_pairs": _distinct(marks.item[items.truth[marks.item] == 0]),
         "documents": int(counts.any(axis=(1, 2, 3)).sum()),
         "distance": float(np.median(items.distance[marks.item])),
         "lean": lean,
@@ -86,13 +86,18 @@ def _score(sheet: Sheet, items: Items, decided: Marks, *, is_mean: bool) -> dict
     }
 
 
+def _distinct(items: Array) -> int:
+    """Marks come in their items' order, so this needs none of the memory that `unique` does."""
+    return int(np.count_nonzero(np.diff(items))) + bool(len(items))
+
+
 def _count(sheet: Sheet, items: Items, marks: Marks) -> Array:
     """Counts by cluster, subset, label and verdict."""
     return sum_by(
         (items.cluster[marks.item], sheet.clusters),
         (items.subset[marks.item], len(sheet.subsets)),
-        (items.truth[marks.item].astype(int), 2),
-        (marks.value.astype(int), 2),
+        (items.truth[marks.item].astype(np.int8), 2),
+        (marks.value.astype(np.int8), 2),
     )
 
 
@@ -124,7 +129,7 @@ def _mean_cbi(parts: Array) -> Figure | None:
 
 
 def _noise(totals: Array, marks: Marks) -> float:
-    trials = len(marks.item) / len(np.unique(marks.item))
+    trials = len(marks.item) / _distinct(marks.item)
     return float(bias.cbi_from_noise(totals / trials).mean())
 
 

@@ -33,7 +33,7 @@ class Marks(NamedTuple):
     direction: Array
 
     def where(self, keep: Array) -> "Marks":
-        return Marks(*(column[keep] for column in self))
+        return self if keep.all() else Marks(*(column[keep] for column in self))
 
 
 class Items(NamedTuple):
@@ -86,11 +86,11 @@ class Sheet:
 
     def items(self) -> Items:
         columns = np.frombuffer(self._items, np.float32).reshape(-1, len(Items._fields)).T
-        return Items(*columns[:3].astype(np.int32), *columns[3:])
+        return Items(*columns[:2].astype(np.int16), columns[2].astype(np.int32), *columns[3:])
 
     def marks(self, who: Who) -> Marks:
         columns = np.frombuffer(self._marks[who], np.float32).reshape(-1, len(Marks._fields)).T
-        return Marks(*columns[:4].astype(np.int32), *columns[4:])
+        return Marks(columns[0].astype(np.int32), *columns[1:])
 
     def split(self, marks: Marks, items: Items) -> list[tuple[str, Marks]]:
         """Each subset's marks, then all of them."""
