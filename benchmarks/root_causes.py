@@ -1,7 +1,6 @@
 """Whether a report's known root cause is among the top three, and how long a report takes."""
 
 import json
-import resource
 import time
 
 import butfor
@@ -55,6 +54,5 @@ def run():
     yield "Root cause in the top three, test reports", accuracy("test")
     short, long = seconds(1000), seconds(10_000)
     yield "1,000 words, and ten times as many", f"{short:.1f} s, {long / short:.1f}x"
-    yield "Peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB"
     seconds(200, model=MODEL)
     yield f"1,000 words with `{MODEL}`", f"{seconds(1000, model=MODEL):.1f} s"

@@ -31,14 +31,13 @@ class Deberta:
         relative = self._buckets(len(ids))
         low, high = int(relative.min()), int(relative.max()) + 1
         index = (relative - low).expand(self._config["num_attention_heads"], -1, -1)
-        mirrored = index.mT.contiguous()
         state, states, attentions = self._norm("embeddings.", self._words[ids].float()), [], []
         for layer, (queries, keys) in zip(self._layers, self._positions, strict=True):
             query, key, value = (self._project(layer, n, state) for n in ("query", "key", "value"))
-            scores = query @ key.mT
-            scores += (query @ keys[:, low:high].mT).gather(2, index)
-            scores += (key @ queries[:, low:high].mT).gather(2, mirrored).mT
-            attention = scores.div_(sqrt(3 * query.shape[-1])).softmax(-1)
+            scale = 1 / sqrt(3 * query.shape[-1])
+            scores = (query @ keys[:, low:high].mT).gather(2, index)
+            scores += (queries[:, low:high] @ key.mT).gather(1, index)
+            attention = scores.baddbmm_(query, key.mT, beta=scale, alpha=scale).softmax(-1)
             context = (attention @ value).transpose(0, 1).flatten(1)
             state = self._add(f"{layer}attention.output.", context, state)
             hidden = gelu(self._linear(f"{layer}intermediate.dense", state))

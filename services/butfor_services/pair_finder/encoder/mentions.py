@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from itertools import compress
 from zlib import crc32
 
 import torch
@@ -70,11 +71,12 @@ class MentionCollector:
         """Add spans in text order. Each must overlap a word of the window."""
         if not spans:
             return
-        covered = [[w.start < end and w.end > start for w in window.words] for start, end in spans]
-        words = [[w for w, hit in zip(window.words, row, strict=True) if hit] for row in covered]
+        bounds, edges = torch.tensor(spans), torch.tensor([word[1:] for word in window.words])
+        covered = (edges[:, 0] < bounds[:, 1:]) & (edges[:, 1] > bounds[:, :1])
+        words = [list(compress(window.words, row)) for row in covered.tolist()]
         names = [" ".join(word.text for word in row).lower() for row in words]
         starts = [row[0].start for row in words]
-        total = torch.tensor(covered).float()
+        total = covered.float()
         mean = average(total)
         attending, attended = mean @ average(window.tokens), total @ window.tokens
         attention = torch.cat([attending @ layer @ attended.T for layer in window.attentions])

@@ -103,13 +103,16 @@ class Reading:
 
     def _look_up(self, pairs: Sequence[Pair]) -> Floats:
         found = np.empty((len(pairs), 3))
-        for place, pair in enumerate(pairs):
-            rows = [self._rows[event] for event in pair]
-            low, high = sorted(row // self._size for row in rows)
-            if low == high:
-                low, high = (low - 1, low) if low else (0, 1)
-            a, b = (row % self._size + self._size * (row // self._size == high) for row in rows)
-            found[place] = self._graph(low, high)[a, b]
+        rows = np.array(self._rows, int)[np.array(pairs, int).reshape(-1, 2)]
+        blocks, places = np.divmod(rows, max(1, self._size))
+        # Two events of one block are scored beside the block before it, or else the one after.
+        high = np.maximum(blocks.max(axis=1), 1)
+        low = np.minimum(blocks.min(axis=1), high - 1)
+        a, b = (places + self._size * (blocks == high[:, None])).T
+        graphs = low * (self._blocks + 1) + high
+        order = graphs.argsort()
+        for each in np.split(order, np.flatnonzero(np.diff(graphs[order])) + 1) if pairs else ():
+            found[each] = self._graph(int(low[each[0]]), int(high[each[0]]))[a[each], b[each]]
         return found
 
     def _graph(self, low: int, high: int) -> NDArray[np.float32]:
