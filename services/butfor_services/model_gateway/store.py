@@ -63,7 +63,7 @@ class AnswerStore:
     def _write(self) -> None:
         if not self._unwritten:
             return
-        added, self._unwritten = self._unwritten, {}
+        added = self._unwritten
         prompts = {name: calls[0][0].wording for name, calls in added.items()}
         passages = {wording.prefix_id: wording for wording in prompts.values()}
         insert = self._database.executemany
@@ -86,6 +86,7 @@ class AnswerStore:
                 for request, call in calls
             ],
         )
+        added.clear()
 
     def calls(self, name: str) -> list[Call]:
         if name in self._unwritten:

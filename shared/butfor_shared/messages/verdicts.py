@@ -10,6 +10,7 @@ from butfor_shared.messages.sweeps import Method
 
 Claim = Literal["none", "correlational", "conditional", "direct"]
 CLAIMS: tuple[Claim, ...] = get_args(Claim)
+"""The weakest first."""
 
 
 class Verdict(Message):

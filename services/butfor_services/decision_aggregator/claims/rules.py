@@ -1,18 +1,18 @@
 """Decide each clause's claim from its cues, and keep the strongest."""
 
 from butfor_shared.messages import Claim
+from butfor_shared.messages.verdicts import CLAIMS
 
 from . import cues
 from .clauses import Clause, split
 from .verbs import first_causal_verb
 
-_WEAKEST_FIRST: tuple[Claim, ...] = ("none", "correlational", "conditional", "direct")
 _REACH = 6  # How many words apart one cue still bears on another.
 
 
 def classify(text: str) -> Claim:
     """The strength of the claim that a headline or a sentence makes, whatever its sign."""
-    return max(map(_claim, split(text)), key=_WEAKEST_FIRST.index, default="none")
+    return max(map(_claim, split(text)), key=CLAIMS.index, default="none")
 
 
 def _claim(clause: Clause) -> Claim:
