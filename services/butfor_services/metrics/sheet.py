@@ -86,7 +86,7 @@ class Sheet:
 
     def items(self) -> Items:
         columns = np.frombuffer(self._items, np.float32).reshape(-1, len(Items._fields)).T
-        return Items(*columns[:2].astype(np.int16), columns[2].astype(np.int32), *columns[3:])
+        return Items(*columns[:3].astype(np.int32), *columns[3:])
 
     def marks(self, who: Who) -> Marks:
         columns = np.frombuffer(self._marks[who], np.float32).reshape(-1, len(Marks._fields)).T
