@@ -14,7 +14,8 @@ BEST_FIRST: tuple[Method, ...] = ("calibrated", "encoder", "two-way", "potential
 class Analysis(NamedTuple):
     text: str
     graph: Graph
-    verdicts: list[Verdict]
+    verdicts: dict[str, Verdict]
+    """Those behind the links, by id."""
 
 
 def analyse(
@@ -36,11 +37,12 @@ def analyse(
             position, group = next(by_document, (None, iter(())))
         while part and part.position < place:
             part = next(parts, None)
-        text, events, note = document["text"], _given_events(document), _gaps(given, -1)
+        text, events, awaited, note = document["text"], _given_events(document), -1, None
         if part and part.position == place:
             events = events or list(part.events)
-            note = part.note or _gaps(given, part.verdicts // len(everyone))
-        yield Analysis(text, build_graph(document["id"], text, events, given, note), given)
+            awaited, note = part.verdicts // len(everyone), part.note
+        graph = build_graph(document["id"], text, events, given, note or _gaps(given, awaited))
+        yield Analysis(text, graph, {v.id: v for v in given if v.causal})
 
 
 def _given_events(document: dict[str, Any]) -> list[Event]:

@@ -58,8 +58,7 @@ class DocumentSections:
         self._count += 1
         if graph.root_causes and len(self._causes) < MOST_GROUPED:
             root = graph.root_causes[0]
-            link = max((k for k in graph.links if k.cause == root), key=lambda k: k.strength)
-            label = next(event.label for event in graph.events if event.id == root) or root
+            link, label = graph.effects[root][0], graph.labels[root]
             self._causes.append(Cause(graph.id, label, link.verdict))
             self._told[label] += 1
             if self._told[label] <= PER_THEME:
@@ -154,8 +153,7 @@ class DocumentSections:
 
 def _support(analysis: Analysis, link: Link) -> tuple[Verdict, Wording]:
     passage, focus = excerpt(analysis.text, [link.cause_span, link.effect_span])
-    verdict = next(verdict for verdict in analysis.verdicts if verdict.id == link.verdict)
-    return verdict, Wording(passage=passage, question="", focus=focus)
+    return analysis.verdicts[link.verdict], Wording(passage=passage, question="", focus=focus)
 
 
 def _pieces(text: str, graph: Graph, roots: list[str]) -> list[Piece]:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import random
 from collections.abc import Awaitable, Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from time import monotonic
 
 from butfor_services.model_gateway.adapters import Adapter, Order, Output
@@ -29,7 +29,7 @@ from butfor_services.model_gateway.prices import (
 from butfor_services.model_gateway.strategy import Strategy
 from butfor_services.model_gateway.warming import Warmer
 from butfor_shared.ids import digest
-from butfor_shared.messages import Call, Usage
+from butfor_shared.messages import Call, Usage, Wording
 from butfor_shared.settings import ModelSettings, Price
 
 log = logging.getLogger("butfor")
@@ -153,7 +153,7 @@ class Caller:
             output=sum(len(sample.text) // 4 + 1 for sample in output.samples),
         )
         first_token = strategy.learn(order, output)
-        error = output.usage and _why_cut(order.wording.whole, usage.input)
+        error = output.usage and _why_cut(order.wording, usage.input)
         return Call(
             id=_ids.randbytes(8).hex(),
             samples=() if order.only_probabilities or error else output.samples,
@@ -168,10 +168,17 @@ class Caller:
         )
 
 
-def _why_cut(prompt: str, tokens: int) -> str | None:
+@lru_cache(maxsize=64)
+def _count_words(prefix: str) -> int:
+    """Cached, since a document's pairs share their prefix."""
+    return len(prefix.split())
+
+
+def _why_cut(wording: Wording, tokens: int) -> str | None:
     """A prompt has at least a token a word, so a count far below that means it was cut."""
-    might_be = SMALLEST_CONTEXT <= tokens < len(prompt) / 5
-    if not (might_be and tokens < 0.9 * (words := len(prompt.split()))):
+    most_words = _count_words(wording.prefix) + len(wording.question.split())
+    might_be = SMALLEST_CONTEXT <= tokens < 0.9 * most_words
+    if not (might_be and tokens < 0.9 * (words := len(wording.whole.split()))):
         return None
     read = f"the server read only {tokens} tokens of a prompt of {words} words"
     return f"{read}; raise its context limit"

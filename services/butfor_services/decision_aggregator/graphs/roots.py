@@ -10,12 +10,12 @@ from butfor_shared.messages import Event
 
 MOST = 10
 BLAME = re.compile(
-    r" (?:(?:root|underlying|primary|probable|original|main|real|actual|basic)"
+    r"\W(?:(?:root|underlying|primary|probable|original|main|real|actual|basic)"
     r"[ -](?:cause|reason|problem|issue|fault)"
     r"|(?:caused by|traced (?:\w+ ){0,3}to|stemm\w+ from|triggered by|the cause|turned out"
     r"|the reason|originat\w+ (?:in|from)|came down to)\b)"
 )
-"""For lower-case text. `re` can scan quickly for a space, and not for a word's edge."""
+"""For lower-case text. `re` can scan quickly for a character, and not for a word's edge."""
 HEADING = re.compile(r"^(?=[^\n.:]{3,60}:?$)[^\n]*", re.M)
 EXPLAINS = re.compile(r"cause|why|went wrong|analysis|finding|investigat", re.I)
 LOOKS_AHEAD = re.compile(
@@ -29,7 +29,7 @@ GONE_WRONG = re.compile(
 )
 # A log line records a symptom.
 LOG_LINE = re.compile(
-    r"(?:ERROR|FATAL|PANIC|WARN(?:ING)?|CRIT(?:ICAL)?|INFO|ALARM)\b|:(?<=\d:)\d\d:\d\d"
+    r"\b(?:ERROR|FATAL|PANIC|WARN(?:ING)?|CRIT(?:ICAL)?|INFO|ALARM)\b|:(?<=\d:)\d\d:\d\d"
 )
 # A sentence wholly in the present tense says how things work, not what happened.
 PAST = re.compile(

@@ -100,7 +100,7 @@ class Bus:
 
     @property
     def _producer(self) -> Any:
-        """aiokafka's own: FastStream's `publish` costs ten times as much for each record."""
+        """aiokafka's own: FastStream's `publish` adds much to the cost of each record."""
         producer: Any = self.broker.config.broker_config.producer
         return producer._producer.producer
 
