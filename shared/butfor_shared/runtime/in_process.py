@@ -83,12 +83,14 @@ class InProcess:
         self._delivered.set()
 
     def _start(self, job: Job, message: Message) -> None:
-        self._backlogs[job.topic].append(message)
         if self._workers[job.topic] < job.at_once:
             self._workers[job.topic] += 1
-            self._tasks.create_task(self._work(job))
+            self._tasks.create_task(self._work(job, message))
+        else:
+            self._backlogs[job.topic].append(message)
 
-    async def _work(self, job: Job) -> None:
+    async def _work(self, job: Job, first: Message) -> None:
+        self._send(await job.handle(first))
         backlog = self._backlogs[job.topic]
         while backlog:
             self._send(await job.handle(backlog.popleft()))

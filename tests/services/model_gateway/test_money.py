@@ -34,13 +34,15 @@ def test_listed_prices_are_used_and_an_unknown_one_is_not_free(provider, ask):
     assert "$0" not in done.stdout
 
 
-def test_the_cap_holds_over_attempts_and_models_advance_together(provider, ask):
+@pytest.mark.parametrize("limits", [{}, {"concurrency": 1}])
+def test_the_cap_holds_over_attempts_and_models_advance_together(provider, ask, limits):
     async def respond(seen):
         await asyncio.sleep(0.02 if seen.model == "slow" else 0)
         return "Yes"
 
     provider.respond = respond
-    options = {"model": list(MODELS), "models": MODELS, "out": "run", "max_tokens": 8}
+    models = MODELS | {"anthropic/slow": PRICED | limits}
+    options = {"model": list(models), "models": models, "out": "run", "max_tokens": 8}
     for cap in (0.05, 0.05, 0.1):
         result = ask(documents(200), max_cost=cap, **options)
         assert 0.9 * cap < sum(row.cost for row in result.metrics.models) <= cap
