@@ -9,7 +9,7 @@ import tomllib
 import pytest
 import typer
 
-from butfor.cli import app
+from butfor.cli.app import app
 from butfor_shared.settings import Settings
 from tests.support import ROOT, labelled, write_lines
 

@@ -51,9 +51,9 @@ def open_database(path: Path | str) -> Database:
     if version > FORMAT_VERSION:
         database.close()
         raise BadInput(f"{path} was written by a newer butfor (format {version}); upgrade butfor")
+    database.execute("PRAGMA synchronous=NORMAL")
     if version == 0:
         database.executescript(
             f"PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA user_version={FORMAT_VERSION}"
         )
-    database.execute("PRAGMA synchronous=NORMAL")
     return database

@@ -1,7 +1,9 @@
 """Settings come from flags, then BUTFOR_* variables, then butfor.toml."""
 
+import json
 import os
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,7 +16,6 @@ from pydantic import (
     SecretStr,
     ValidationError,
 )
-from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsError
 
 from butfor_shared.errors import BadInput, explain
 from butfor_shared.messages import Method
@@ -62,18 +63,10 @@ class ModelSettings(Section):
     options: dict[str, Any] = Field(default_factory=dict)
 
 
-class Settings(BaseSettings):
-    model_config = {
-        "env_prefix": "BUTFOR_",
-        "env_nested_delimiter": "__",
-        "env_ignore_empty": True,
-        "allow_inf_nan": False,
-        "frozen": True,
-    }
-
-    model: Annotated[tuple[str, ...], NoDecode, Listed] = ()
-    method: Annotated[tuple[Method, ...], NoDecode, Listed] = ()
-    prompts: Annotated[tuple[Path, ...], NoDecode, Listed] = ()
+class Settings(Section):
+    model: Annotated[tuple[str, ...], Listed] = ()
+    method: Annotated[tuple[Method, ...], Listed] = ()
+    prompts: Annotated[tuple[Path, ...], Listed] = ()
     samples: int = Field(default=5, ge=1, le=1000)
     trials: int = Field(default=1, ge=1, le=100)
     limit: int | None = Field(default=None, ge=1)
@@ -90,7 +83,7 @@ class Settings(BaseSettings):
     out: Path | None = None
     data: Path | None = None
     data_mirror: str = Field(default="https://github.com", pattern="^https?://")
-    fail_if: Annotated[tuple[str, ...], NoDecode, Listed] = ()
+    fail_if: Annotated[tuple[str, ...], Listed] = ()
     kafka: str | None = Field(default=None, pattern=r"^[^\s,/]+:\d+(,[^\s,/]+:\d+)*$")
     kafka_prefix: str = Field(default="butfor.", pattern=r"^[A-Za-z0-9._-]{0,100}$")
     kafka_create_topics: bool = True
@@ -115,24 +108,33 @@ class Settings(BaseSettings):
     providers: dict[str, ProviderSettings] = Field(default_factory=dict)
     models: dict[str, ModelSettings] = Field(default_factory=dict)
 
-    @classmethod
-    def settings_customise_sources(cls, settings_cls: Any, *_: Any, **sources: Any) -> Any:
-        return (sources["init_settings"],)
-
 
 def load_settings(config: Path | str | None = None, **flags: object) -> Settings:
     """A flag that is None was not given."""
     given = {name: value for name, value in flags.items() if value is not None}
     try:
-        layers = _read_file(config), EnvSettingsSource(Settings)(), given
+        layers = _read_file(config), *_read_variables(), given
         return Settings(**_merge(*layers))
     except ValidationError as error:
         lines = (
             line.replace("Extra inputs are not permitted", "unknown") for line in explain(error)
         )
         raise BadInput(*(f"setting {line}" for line in lines)) from None
-    except SettingsError as error:
-        raise BadInput(f"a BUTFOR_* variable can't be read: {error}") from None
+
+
+def _read_variables() -> Iterator[dict[str, Any]]:
+    """A table is given as JSON, or key by key, as in BUTFOR_PROVIDERS__LAB__BASE_URL."""
+    for name, text in sorted(os.environ.items()):
+        setting, *keys = name.lower().removeprefix("butfor_").split("__")
+        if name.upper().startswith("BUTFOR_") and setting in Settings.model_fields and text:
+            is_table = setting in {"providers", "models"} and text.lstrip().startswith("{")
+            try:
+                value = json.loads(text) if is_table else text
+            except ValueError as error:
+                raise BadInput(f"{name} can't be read as JSON: {error}") from None
+            for key in reversed(keys):
+                value = {key: value}
+            yield {setting: value}
 
 
 def _read_file(config: Path | str | None) -> dict[str, Any]:

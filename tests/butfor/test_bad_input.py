@@ -95,6 +95,18 @@ def test_flags_outrank_variables_which_outrank_the_file(monkeypatch, tmp_path):
     assert (settings.model, settings.method) == (("a/b",), ("direct", "vote"))
 
 
+def test_a_table_comes_from_variables_whole_or_key_by_key(monkeypatch):
+    monkeypatch.setenv("BUTFOR_PROVIDERS", '{"lab": {"kind": "vllm", "base_url": "http://a"}}')
+    monkeypatch.setenv("BUTFOR_PROVIDERS__LAB__BASE_URL", "http://b")
+    monkeypatch.setenv("BUTFOR_LIMIT", "")
+    settings = load_settings()
+    lab = settings.providers["lab"]
+    assert (lab.kind, lab.base_url, settings.limit) == ("vllm", "http://b", None)
+    monkeypatch.setenv("BUTFOR_MODELS", "{broken")
+    with pytest.raises(butfor.BadInput, match="BUTFOR_MODELS can't be read as JSON"):
+        load_settings()
+
+
 def test_a_named_server_gets_no_other_providers_key_and_is_announced(provider, tmp_path):
     entry = f'[providers.lab]\nkind = "openai"\nbase_url = "{provider.url}/v1"'
     (tmp_path / "butfor.toml").write_text(entry)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import butfor
-from butfor.cli import app
+from butfor.cli.app import app
 from butfor_services.pair_finder.scoring import load_encoder
 from tests.fakes.provider import Say
 from tests.support import ROOT, document

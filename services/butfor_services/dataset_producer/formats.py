@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from butfor_services.dataset_producer import corpus_xml, jsonl, reports, rows
+from butfor_services.dataset_producer import jsonl, reports, rows
 from butfor_services.dataset_producer.files import open_bytes, read_all
 from butfor_services.dataset_producer.records import Record, from_text
 from butfor_services.dataset_producer.tables import TABLE_SUFFIXES, read_table
@@ -39,7 +39,9 @@ def read_file(path: Path, place: str, name: str) -> Iterator[Record]:
         elif suffix in TABLE_SUFFIXES:
             yield from rows.read_rows(*read_table(read_all(file), suffix, ["text"]), place, name)
         elif suffix == ".xml":
-            yield place, corpus_xml.read_xml(path, read_all(file, reports.LARGEST_REPORT))
+            from butfor_services.dataset_producer.corpus_xml import read_xml
+
+            yield place, read_xml(path, read_all(file, reports.LARGEST_REPORT))
         elif suffix in UNSUPPORTED:
             raise BadInput(f"butfor doesn't read {suffix} files; save it as .docx, PDF or text")
         else:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import random
 from collections.abc import Awaitable, Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from time import monotonic
 
 from butfor_services.model_gateway.adapters import Adapter, Order, Output
@@ -168,17 +168,12 @@ class Caller:
         )
 
 
-@lru_cache(maxsize=64)
-def _count_words(prefix: str) -> int:
-    """Cached, since a document's pairs share their prefix."""
-    return len(prefix.split())
-
-
 def _why_cut(wording: Wording, tokens: int) -> str | None:
     """A prompt has at least a token a word, so a count far below that means it was cut."""
-    most_words = _count_words(wording.prefix) + len(wording.question.split())
-    might_be = SMALLEST_CONTEXT <= tokens < 0.9 * most_words
-    if not (might_be and tokens < 0.9 * (words := len(wording.whole.split()))):
+    prompt = wording.whole
+    # Counting the gaps is much quicker than splitting, and rules out nearly every call.
+    might_be = SMALLEST_CONTEXT <= tokens < 0.9 * sum(map(prompt.count, " \n\t"))
+    if not (might_be and tokens < 0.9 * (words := len(prompt.split()))):
         return None
     read = f"the server read only {tokens} tokens of a prompt of {words} words"
     return f"{read}; raise its context limit"

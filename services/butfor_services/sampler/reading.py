@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-from butfor_services.sampler.scores import read_score
-from butfor_services.sampler.yes_no import read_yes_no
 from butfor_shared.messages import Form, Sample
 
 THOUGHT_ENDS = re.compile(r"</(?:think|thinking|reasoning)>", re.I)
@@ -23,6 +21,10 @@ def read_sample(sample: Sample, form: Form, reasoned: bool) -> float | str | Non
 @lru_cache(maxsize=256)
 def _read(reply: str, truncated: bool, form: Form, reasoned: bool) -> float | str | None:
     """Cached, since most replies are one of a few words."""
+    # Imported late, so that the first call doesn't wait for their patterns to compile.
+    from butfor_services.sampler.scores import read_score
+    from butfor_services.sampler.yes_no import read_yes_no
+
     text = visible(reply)
     if form == "text":
         return read_headline(text, truncated)

@@ -114,9 +114,10 @@ def test_other_options_are_another_model(provider, ask):
     assert ask(out="run", models=options).verdicts[0].causal
 
 
-def test_a_prompt_that_the_server_cut_is_not_scored(provider, ask):
+@pytest.mark.parametrize("more", ["The storm cut the power. " * 1300, "a b\nc\t" * 900], ids=len)
+def test_a_prompt_that_the_server_cut_is_not_scored(provider, ask, more):
     provider.respond = lambda seen: Say("Yes", prompt_tokens=2050)
-    result = ask(document("d", "The storm cut the power. " * 1300))
+    result = ask(document("d", f"The storm cut the power. {more}"))
     assert (result.verdicts[0].status, result.verdicts[0].causal) == ("failed", None)
     assert "2050 tokens" in result.verdicts[0].reason
     assert "context limit" in result.verdicts[0].reason
