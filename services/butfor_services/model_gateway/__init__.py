@@ -1,7 +1,6 @@
 """Request -> reply. Each model has a gateway, with its own topic and limits."""
 
 import asyncio
-import sys
 from collections.abc import Sequence
 from itertools import count
 
@@ -29,12 +28,8 @@ class Gateway:
         self._asking = Turns()
 
     def routes(self) -> list[Job]:
-        """It takes on more than it may call at once, since some wait for a warm cache.
-
-        Under a cap it takes on all, so that a slow model's requests keep their place in line.
-        """
-        at_once = 2 * self.caller.concurrency if self._budget.cap is None else sys.maxsize
-        return [Job(topics.requests(self.caller.model), self.answer, at_once)]
+        """It takes on more than it may call at once, since some wait for a warm cache."""
+        return [Job(topics.requests(self.caller.model), self.answer, 2 * self.caller.concurrency)]
 
     async def answer(self, request: Request) -> list[Reply]:
         """Always replies: a call that finally fails gives a reply with the reason."""

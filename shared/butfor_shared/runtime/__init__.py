@@ -17,7 +17,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Job:
-    """A handler that waits, with up to `at_once` messages taken on at a time."""
+    """A handler that waits. On Kafka, a replica takes on up to `at_once` messages at a time."""
 
     topic: str
     handle: Callable[[Any], Awaitable[Iterable[Message]]]

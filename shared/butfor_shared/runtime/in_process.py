@@ -1,7 +1,7 @@
 """The default transport: every service in one event loop, passing objects."""
 
 import asyncio
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from butfor_shared.messages import Message
@@ -13,7 +13,11 @@ HEAD_START = 0.01
 
 
 class InProcess:
-    """Messages are handled in the order in which they were sent. An error ends the run."""
+    """Messages are handled in the order in which they were sent. An error ends the run.
+
+    A job starts on each message at once, so that a slow model's requests keep their place in the
+    line for --max-cost. It is `most_open` that bounds the work.
+    """
 
     def __init__(self, routes: Iterable[Route], most_open: int) -> None:
         self._routes: dict[str, list[Route]] = defaultdict(list)
@@ -26,8 +30,7 @@ class InProcess:
         self._delivered = asyncio.Event()
         self._tasks = asyncio.TaskGroup()
         self._lingering = False
-        self._backlogs: dict[str, deque[Message]] = defaultdict(deque)
-        self._workers = Counter[str]()
+        self._running = Counter[str]()
 
     async def run(self, source: Iterable[Message]) -> None:
         """Returns when all the work that `source` starts is done. It is read as room allows."""
@@ -77,23 +80,14 @@ class InProcess:
         for message in queue:
             for route in self._routes[message.topic]:
                 if isinstance(route, Job):
-                    self._start(route, message)
+                    self._running[route.topic] += 1
+                    self._tasks.create_task(self._work(route, message))
                 else:
                     queue += route.handle(message)
         self._delivered.set()
 
-    def _start(self, job: Job, message: Message) -> None:
-        if self._workers[job.topic] < job.at_once:
-            self._workers[job.topic] += 1
-            self._tasks.create_task(self._work(job, message))
-        else:
-            self._backlogs[job.topic].append(message)
-
-    async def _work(self, job: Job, first: Message) -> None:
-        self._send(await job.handle(first))
-        backlog = self._backlogs[job.topic]
-        while backlog:
-            self._send(await job.handle(backlog.popleft()))
-        self._workers[job.topic] -= 1
-        if not self._workers[job.topic]:
+    async def _work(self, job: Job, message: Message) -> None:
+        self._send(await job.handle(message))
+        self._running[job.topic] -= 1
+        if not self._running[job.topic]:
             self._deliver()

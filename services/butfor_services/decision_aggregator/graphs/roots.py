@@ -33,7 +33,7 @@ LOG_LINE = re.compile(
 )
 # A sentence wholly in the present tense says how things work, not what happened.
 PAST = re.compile(
-    r"(?<!\bis )(?<!\bare )(?<!\bbe )\b(?:\w{2,}ed|was|were|had|did|went|ran|left|put|took|made"
+    r"\b(?<!\bis )(?<!\bare )(?<!\bbe )(?:\w{2,}ed|was|were|had|did|went|ran|left|put|took|made"
     r"|fell|broke|began|came|got|grew|sent|hit|cut|set|lost|held|led|kept|gave|found|froze|struck)\b",
     re.I,
 )
