@@ -29,17 +29,14 @@ def write_results(folder: RunFolder, skipped: Sequence[str]) -> Result:
     folder.write(VERDICTS, folder.ledger.lines(folder.manifest.sweep.id))
     outputs = Outputs([folder])
     if folder.manifest.command == "identify":
-        folder.write(GRAPHS, (graph.model_dump_json() for graph in outputs.graphs()))
+        folder.write(GRAPHS, (graph.model_dump_json() for graph in outputs.graphs))
     folder.write(METRICS, [outputs.metrics.model_dump_json(indent=2)])
     folder.write(REPORT, [outputs.html()])
     return Result(folder.path.resolve(), outputs.metrics, tuple(skipped))
 
 
 class Outputs:
-    """The figures and the page of one run, or of several side by side.
-
-    The verdicts are read once, so read `graphs`, if at all, before anything else.
-    """
+    """The figures and the page of one run, or of several side by side."""
 
     def __init__(self, folders: Sequence[RunFolder], *, with_text: bool = True) -> None:
         names = [folder.path.resolve().name for folder in folders]
@@ -50,20 +47,12 @@ class Outputs:
         self._is_one, self._with_text = len(folders) == 1, with_text
         self._page, self._examples, self._summary = PageData(), Examples(), Summary()
         self._documents = DocumentSections(self._page if with_text else None, self._first.store)
-        self._verdicts = self._read_verdicts()
-
-    def graphs(self) -> Iterator[Graph]:
-        """The documents' graphs. Those that have been read appear on the page."""
-        folder, sweep = self._first, self._sweeps[0]
-        if self._is_one and folder.manifest.command == "identify":
-            documents, parts = folder.documents.read(sweep.id), folder.ledger.parts(sweep.id)
-            for analysis in analyse(sweep, documents, parts, self._verdicts):
-                self._documents.add(analysis)
-                yield analysis.graph
+        self.graphs = self._read()
+        """The documents' graphs, which aren't kept. Asking for the figures uses up the rest."""
 
     @cached_property
     def metrics(self) -> Metrics:
-        for _ in self._verdicts:
+        for _ in self.graphs:
             pass
         runs = zip(self._folders.values(), self._sweeps, strict=True)
         metrics = self._summary.metrics(
@@ -74,8 +63,8 @@ class Outputs:
         return metrics.model_copy(update={"models": models})
 
     def sections(self) -> list[Section]:
-        found = [*self._documents.sections(), *report.sections(self.metrics, self._sweeps)]
-        return [section for section in found if section.parts]
+        figures = report.sections(self.metrics, self._sweeps)
+        return [section for section in (*self._documents.sections(), *figures) if section.parts]
 
     def html(self) -> str:
         claims = findings(self.metrics) + self._documents.findings()
@@ -83,6 +72,17 @@ class Outputs:
         if self._with_text:
             self._examples.fill(self._page, self._store_of)
         return report.render(title, self.metrics, self._sweeps, claims, sections, self._page)
+
+    def _read(self) -> Iterator[Graph]:
+        """The one pass over the verdicts."""
+        folder, sweep, verdicts = self._first, self._sweeps[0], self._read_verdicts()
+        if self._is_one and folder.manifest.command == "identify":
+            documents, parts = folder.documents.read(sweep.id), folder.ledger.parts(sweep.id)
+            for analysis in analyse(sweep, documents, parts, verdicts):
+                self._documents.add(analysis)
+                yield analysis.graph
+        for _ in verdicts:
+            pass
 
     def _read_verdicts(self) -> Iterator[Verdict]:
         sweep = self._sweeps[0] if self._is_one else None

@@ -33,7 +33,7 @@ def report(
     with ExitStack() as stack:
         folders = [stack.enter_context(RunFolder.open(run)) for run in runs]
         outputs = Outputs(folders, with_text=not no_text)
-        graphs = [graph for graph in outputs.graphs() if csv or mermaid]
+        graphs = list(outputs.graphs) if csv or mermaid else []
         write_privately(out, [outputs.html()])
         if mermaid:
             write_privately(mermaid, map(as_markdown, graphs))

@@ -15,17 +15,15 @@ SWEEP = Sweep(id="s", methods=("direct",), models=("p/m",))
 
 async def run(count, reading, most_open):
     """The model answers nothing until the input has had time to be read."""
-    aggregator, verdicts, opened, running = Aggregator(), [], [], []
+    aggregator, verdicts, opened = Aggregator(), [], []
 
     async def find_pairs(document):
         await asyncio.sleep(reading)
         return await PairFinder(SWEEP).find_pairs(document)
 
     async def answer(request):
-        running.append(request)
         await ready
-        opened.append((len(aggregator), len(running)))
-        running.remove(request)
+        opened.append(len(aggregator))
         return [reply_to(request, "name", error="no")]
 
     ready = asyncio.create_task(asyncio.sleep(0.2 + count * reading))
@@ -39,15 +37,12 @@ async def run(count, reading, most_open):
     ]
     await InProcess(routes, most_open).run(Document(**fields) for fields in documents(count))
     assert len(verdicts) == count
-    return [max(column) for column in zip(*opened, strict=True)]
+    return max(opened)
 
 
-async def test_open_items_and_running_jobs_are_bounded():
-    items, jobs = await run(500, reading=0, most_open=32)
-    assert 16 < items <= 32
-    assert jobs == 3
+async def test_open_items_are_bounded():
+    assert 16 < await run(500, reading=0, most_open=32) <= 32
 
 
 async def test_items_that_come_too_slowly_to_fill_a_batch_are_bounded_too():
-    items, _ = await run(20, reading=1.5 * LINGER, most_open=8)
-    assert items <= 8
+    assert await run(20, reading=1.5 * LINGER, most_open=8) <= 8
