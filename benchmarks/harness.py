@@ -14,7 +14,7 @@ from tests.support import BUTFOR, ROOT, write_lines
 PEERS = ROOT / "benchmarks/peers"
 PEER_PYTHON = ROOT / ".tools/peers/bin/python"
 OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "DO_NOT_TRACK": "1"}
-FEW, MANY, ROUNDS = 200, 10_200, 3
+FEW, MANY, ROUNDS = 200, 10_200, 5
 
 
 def butfor(url, source):
@@ -27,10 +27,10 @@ def peer(script, python=PEER_PYTHON):
     return lambda url, source: [python, PEERS / script, url, source]
 
 
-def per_call(command, many=MANY, events=2):
+def per_call(command, events=2):
     """CPU milliseconds a call, from two sizes, and seconds to the smaller run's first call."""
     cpu = {}
-    for count in (many, FEW):
+    for count in (MANY, FEW):
         with FakeProvider(keep=False) as provider:
             times, respond = [], after(0.05)
             provider.respond = lambda seen, t=times, r=respond: t.append(seen.at) or r(seen)
@@ -38,7 +38,7 @@ def per_call(command, many=MANY, events=2):
             cost = measure(command(provider.url, source), provider.environment() | OFFLINE)
         assert provider.count == count
         cpu[count] = cost.cpu
-    return 1000 * (cpu[many] - cpu[FEW]) / (many - FEW), times[0] - cost.started
+    return 1000 * (cpu[MANY] - cpu[FEW]) / (MANY - FEW), times[0] - cost.started
 
 
 def on_kafka(calls=20_000):
@@ -61,7 +61,7 @@ def run():
     # The clients take turns, so that a slow spell of the machine falls on all of them.
     rounds = [{name: time() for name, time in clients.items()} for _ in range(ROUNDS)]
     cpu, wait = ({name: median(r[name][i] for r in rounds) for name in clients} for i in (0, 1))
-    cpu["Inspect"], wait["Inspect"] = per_call(peer("with_inspect.py"), many=1200)
+    cpu["Inspect"], wait["Inspect"] = per_call(peer("with_inspect.py"))
     cpu["butfor's services on Kafka"], cpu["butfor's command on Kafka"] = on_kafka()
     for name, cost in cpu.items():
         ratios = f"{cost / cpu['lm-eval']:.2f}x lm-eval, {cost / cpu['Inspect']:.3f}x Inspect"

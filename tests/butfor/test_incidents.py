@@ -104,7 +104,7 @@ def test_a_model_with_nothing_to_say_leaves_the_encoders_verdicts(provider, answ
     )
 
 
-@pytest.mark.parametrize(("sure", "is_heeded"), [(0.7, False), (0.999, True)])
+@pytest.mark.parametrize(("sure", "is_heeded"), [(0.9, False), (0.999, True)])
 def test_an_unfitted_model_is_heeded_only_when_it_is_decisive(provider, sure, is_heeded):
     def respond(seen):
         yes = 1 - sure if "had not" in seen.question else sure

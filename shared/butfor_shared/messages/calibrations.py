@@ -56,8 +56,8 @@ class Rule(Frozen):
         return min(max(step, self.reach[0]), self.reach[1])
 
 
-ANY_MODEL = Rule(least_delta_p=0.7)
-"""For models that nothing was fitted for. A weak one wavers, and so changes nothing."""
+ANY_MODEL = Rule(least_delta_p=0.95)
+"""For models that nothing was fitted for. A weak one is seldom this sure, and so changes little."""
 
 
 class Calibration(Frozen):
