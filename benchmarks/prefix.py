@@ -5,6 +5,9 @@ import re
 import shutil
 import time
 from pathlib import Path
+from statistics import median
+
+import torch
 
 import butfor
 from butfor.run_folder import RunFolder
@@ -13,7 +16,7 @@ from butfor_services.model_gateway.adapters.hf.loading import load
 from tests.real.servers import llama_server, ollama
 from tests.support import DECODER, ROOT, document
 
-EVENTS, SERVER_EVENTS, SEPARATE_PAIRS = 12, 6, 2
+EVENTS, SERVER_EVENTS, SEPARATE_PAIRS, ROUNDS = 12, 6, 2, 5
 
 
 def passage(engine):
@@ -33,13 +36,11 @@ def asked(result):
             ]
 
 
-def run():
-    import torch
-
-    engine = load(DECODER, None)
-    record = passage(engine)
+def gain(engine, record, out):
+    with torch.inference_mode():
+        engine.next_logits([(1, 2, 3)])  # This drops the last round's passage from the cache.
     started = time.monotonic()
-    result = butfor.identify(record, model=f"hf/{DECODER}", method="two-way")
+    result = butfor.identify(record, model=f"hf/{DECODER}", method="two-way", out=out)
     ours, pairs = (time.monotonic() - started) / len(result.verdicts), list(asked(result))
 
     started = time.monotonic()
@@ -47,8 +48,16 @@ def run():
         prompt = torch.tensor([engine.encode(wording)])
         for _ in range(5):
             engine.model.generate(prompt, max_new_tokens=2, do_sample=True, temperature=0.7)
-    theirs = (time.monotonic() - started) / SEPARATE_PAIRS
-    yield f"Time per pair in-process, {len(pairs)} pairs", f"{theirs / ours:.0f}x faster"
+    return (time.monotonic() - started) / SEPARATE_PAIRS / ours, pairs
+
+
+def run():
+    engine = load(DECODER, None)
+    record = passage(engine)
+    rounds = [gain(engine, record, f"run-{number}") for number in range(ROUNDS)]
+    gains, pairs = [ratio for ratio, _ in rounds], rounds[0][1]
+    spread = f"{median(gains):.0f}x faster ({min(gains):.0f} to {max(gains):.0f})"
+    yield f"Time per pair in-process, {len(pairs)} pairs", spread
 
     errors, yes = [], engine.tokenizer.encode("Yes")[0]
     for wording, (call,) in (question for pair in pairs[::20] for question in pair):
