@@ -11,7 +11,7 @@ BAD_INPUT = 2
 def main() -> None:
     # Libraries' warnings would otherwise be printed over our own account of what went wrong.
     logging.getLogger().addHandler(logging.NullHandler())
-    # Imports make many lasting objects, and a sweep many short-lived ones. Neither makes cycles.
+    # Imports and sweeps make many objects and few cycles.
     gc.set_threshold(200_000, 10, 10)
     # Looking for pydantic's plugins is slow, and one of them could record users' text.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
