@@ -1,6 +1,7 @@
 """Accuracy on EventStoryLine, folded by topic: the encoder alone, and with a small LLM."""
 
 import os
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -10,9 +11,11 @@ from butfor.calibrations import calibrate_run
 from butfor_services.dataset_producer.eventstoryline import read_corpus
 from butfor_services.pair_finder.scoring import load_encoder
 from butfor_shared.suites import STRUCTURE
+from training.measures import accuracy_and_bias
 
 MODEL = "hf/google/flan-t5-base"
 METHODS = ["encoder", "calibrated"]
+DEVELOPMENT = {"37", "41"}
 
 
 def read_each_document_once():
@@ -28,7 +31,7 @@ def overall(result, task, method):
 
 def budgets(data):
     development = [
-        article.model_dump() for article in read_corpus(data) if article.group in {"37", "41"}
+        article.model_dump() for article in read_corpus(data) if article.group in DEVELOPMENT
     ]
     for budget in (0, 20, 40, 80):
         result = butfor.identify(development, model=MODEL, budget=budget, out="run")
@@ -50,15 +53,20 @@ def corpus():
 
 
 def suites():
-    results = [
-        butfor.audit("structure", model=MODEL, method=METHODS, seed=seed, out="run")
-        for seed in range(3)
-    ]
+    results, elsewhere = [], defaultdict(list)
+    for seed in range(3):
+        results.append(butfor.audit("structure", model=MODEL, method=METHODS, seed=seed, out="run"))
+        for v in results[-1].verdicts:
+            if v.method == "encoder" and v.group not in DEVELOPMENT:
+                elsewhere[v.task, v.slices[v.task], seed].append((v.causal, v.label))
     for task in STRUCTURE:
         for method in METHODS:
             rows = [overall(result, task, method) for result in results]
             oa, cbi = fmean(row.oa.value for row in rows), fmean(row.cbi.value for row in rows)
             yield f"{task}, `{method}`, mean of three seeds", f"OA {oa:.1f}, CBI {cbi:.1f}"
+        cells = [accuracy_and_bias(said) for key, said in elsewhere.items() if key[0] == task]
+        oa, cbi = fmean(oa for oa, _ in cells), fmean(abs(cbi) for _, cbi in cells)
+        yield f"{task}, `encoder`, without topics 37 and 41", f"OA {oa:.1f}, CBI {cbi:.1f}"
 
 
 def run():
