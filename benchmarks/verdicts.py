@@ -9,13 +9,13 @@ from statistics import fmean
 import butfor
 from butfor.calibrations import calibrate_run
 from butfor_services.dataset_producer.eventstoryline import read_corpus
+from butfor_services.pair_finder.encoder.folds import DEVELOPMENT, HELD_OUT
 from butfor_services.pair_finder.scoring import load_encoder
 from butfor_shared.suites import STRUCTURE
 from training.measures import accuracy_and_bias
 
 MODEL = "hf/google/flan-t5-base"
 METHODS = ["encoder", "calibrated"]
-DEVELOPMENT = {"37", "41"}
 
 
 def read_each_document_once():
@@ -31,7 +31,9 @@ def overall(result, task, method):
 
 def budgets(data):
     development = [
-        article.model_dump() for article in read_corpus(data) if article.group in DEVELOPMENT
+        article.model_dump()
+        for article in read_corpus(data)
+        if article.group in HELD_OUT[DEVELOPMENT]
     ]
     for budget in (0, 20, 40, 80):
         result = butfor.identify(development, model=MODEL, budget=budget, out="run")
@@ -57,7 +59,7 @@ def suites():
     for seed in range(3):
         results.append(butfor.audit("structure", model=MODEL, method=METHODS, seed=seed, out="run"))
         for v in results[-1].verdicts:
-            if v.method == "encoder" and v.group not in DEVELOPMENT:
+            if v.method == "encoder" and v.group not in HELD_OUT[DEVELOPMENT]:
                 elsewhere[v.task, v.slices[v.task], seed].append((v.causal, v.label))
     for task in STRUCTURE:
         for method in METHODS:

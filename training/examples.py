@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from butfor_services.dataset_producer.eventstoryline import read_corpus
-from butfor_services.pair_finder.encoder.mentions import cover
+from butfor_services.pair_finder.encoder.backbone import overlap
 from butfor_services.pair_finder.encoder.scorer import Output
 from butfor_services.pair_finder.encoder.tagger import Tag
 from butfor_services.pair_finder.encoder.text import Span, Word, count_words
@@ -105,8 +105,8 @@ def _news_tags(words: Sequence[Word], spans: Sequence[Span]) -> Tensor:
 
 def _cover(words: Sequence[Word], spans: Sequence[Span]) -> tuple[Tensor, Tensor]:
     """Which words lie in a span, and which begin one."""
-    overlap = cover(words, spans)
-    return overlap.any(0).float(), (overlap & (overlap.cumsum(1) == 1)).any(0).float()
+    inside = overlap(spans, [(word.start, word.end) for word in words])
+    return inside.any(0).float(), (inside & (inside.cumsum(1) == 1)).any(0).float()
 
 
 def _same_by_links(causes: Tensor, sentence: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ import numpy as np
 
 Array = np.ndarray[Any, Any]
 
-_ANGLES = np.linspace(0, pi / 2, 4001)
+_ANGLES = np.linspace(0, pi / 2, 8001)
 _LOG_COSINES = np.log(np.cos((_ANGLES[1:] + _ANGLES[:-1]) / 2))
 
 

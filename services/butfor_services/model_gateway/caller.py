@@ -29,7 +29,7 @@ from butfor_services.model_gateway.prices import (
 from butfor_services.model_gateway.strategy import Strategy
 from butfor_services.model_gateway.warming import Warmer
 from butfor_shared.ids import digest
-from butfor_shared.messages import Call, Usage, Wording
+from butfor_shared.messages import Call, Usage
 from butfor_shared.settings import ModelSettings, Price
 
 log = logging.getLogger("butfor")
@@ -153,7 +153,7 @@ class Caller:
             output=sum(len(sample.text) // 4 + 1 for sample in output.samples),
         )
         first_token = strategy.learn(order, output)
-        error = output.usage and _why_cut(order.wording, usage.input)
+        error = output.usage and _why_cut(order.wording.whole, usage.input)
         return Call(
             id=_ids.randbytes(8).hex(),
             samples=() if order.only_probabilities or error else output.samples,
@@ -168,9 +168,8 @@ class Caller:
         )
 
 
-def _why_cut(wording: Wording, tokens: int) -> str | None:
+def _why_cut(prompt: str, tokens: int) -> str | None:
     """A prompt has at least a token a word, so a count far below that means it was cut."""
-    prompt = wording.whole
     # Counting the gaps is much quicker than splitting, and rules out nearly every call.
     might_be = SMALLEST_CONTEXT <= tokens < 0.9 * sum(map(prompt.count, " \n\t"))
     if not (might_be and tokens < 0.9 * (words := len(prompt.split()))):

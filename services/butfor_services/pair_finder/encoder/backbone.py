@@ -1,7 +1,7 @@
 """The frozen text encoder, read out word by word."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -74,10 +74,8 @@ class Backbone:
     def _tokenise(self, sentence: Sentence) -> _Tokenised:
         spelled, word_ends = spell(sentence)
         tokens = self._tokenizer.encode(spelled, add_special_tokens=False)
-        token_starts, token_ends = torch.tensor(tokens.offsets).reshape(-1, 2).T
-        ends = torch.tensor(word_ends)[:, None]
-        starts = ends - torch.tensor([len(word.text) for word in sentence])[:, None]
-        owners = (token_starts < ends) & (token_ends > starts)
+        words = [(end - len(word.text), end) for word, end in zip(sentence, word_ends, strict=True)]
+        owners = overlap(words, tokens.offsets)
         return _Tokenised(sentence, tokens.ids, owners.float())
 
     def _encode(self, batch: list[_Tokenised]) -> Window:
@@ -93,6 +91,12 @@ class Backbone:
             vectors=average(tokens) @ torch.cat([states[layer - 1] for layer in LAYERS], dim=1),
             attentions=attentions,
         )
+
+
+def overlap(rows: Sequence[Span], columns: Sequence[Span]) -> Tensor:
+    """Whether each of the first spans overlaps each of the second."""
+    first, second = (torch.tensor(spans).reshape(-1, 2) for spans in (rows, columns))
+    return torch.logical_and(second[:, 0] < first[:, 1:], second[:, 1] > first[:, :1])
 
 
 def average(members: Tensor) -> Tensor:

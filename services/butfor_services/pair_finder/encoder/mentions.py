@@ -9,8 +9,8 @@ from zlib import crc32
 import torch
 from torch import Tensor
 
-from .backbone import Window, average
-from .text import Sentence, Span, Word
+from .backbone import Window, average, overlap
+from .text import Sentence, Span
 
 _WORD_GAPS = (1, 2, 3, 5, 8, 12, 20, 35, 60, 100, 200)
 _SENTENCE_GAPS = (0, 1, 2, 4, 8)
@@ -71,7 +71,7 @@ class MentionCollector:
         """Add spans in text order. Each must overlap a word of the window."""
         if not spans:
             return
-        covered = cover(window.words, spans)
+        covered = overlap(spans, [(word.start, word.end) for word in window.words])
         words = [list(compress(window.words, row)) for row in covered.tolist()]
         names = [" ".join(word.text for word in row).lower() for row in words]
         starts = [row[0].start for row in words]
@@ -93,13 +93,6 @@ class MentionCollector:
 
     def collect(self) -> Mentions:
         return join(self._parts)
-
-
-def cover(words: Sequence[Word], spans: Sequence[Span]) -> Tensor:
-    """Whether they overlap: span, word."""
-    starts, ends = torch.tensor([(word.start, word.end) for word in words]).T
-    bounds = torch.tensor(spans).reshape(-1, 2)
-    return torch.logical_and(starts < bounds[:, 1:], ends > bounds[:, :1])
 
 
 def join(parts: Sequence[Mentions]) -> Mentions:
