@@ -153,3 +153,19 @@ def test_narrowing_keeps_both_events_within_the_length(a, b, length):
     kept = narrow(Wording(passage=passage, question="?", focus=focus), length, "").passage
     assert {f"w{a:03}", f"w{b:03}"} <= set(kept.split())
     assert len(kept.replace("[...]", "").strip()) <= length + 2
+
+
+def test_calls_in_flight_stay_within_the_concurrency(provider, ask):
+    running, most = 0, 0
+
+    async def respond(seen):
+        nonlocal running, most
+        running += 1
+        most = max(most, running)
+        await asyncio.sleep(0.2)
+        running -= 1
+        return "Yes"
+
+    provider.respond = respond
+    assert ask(documents(20), concurrency=3).complete
+    assert most == 3
