@@ -10,7 +10,7 @@ from statistics import median
 import torch
 
 import butfor
-from butfor.run_folder import RunFolder
+from butfor.run.folder import RunFolder
 from butfor_services.dataset_producer.inputs import read_documents
 from butfor_services.model_gateway.adapters.hf.loading import load
 from tests.real.servers import llama_server, ollama

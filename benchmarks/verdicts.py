@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 import butfor
-from butfor.calibrations import calibrate_run
+from butfor.run.calibrations import calibrate_run
 from butfor_services.dataset_producer.eventstoryline import read_corpus
 from butfor_services.pair_finder.encoder.folds import DEVELOPMENT, HELD_OUT
 from butfor_services.pair_finder.scoring import load_encoder

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from butfor.loops import run_blocking
-from butfor.plan import Plan, plan_audit, plan_identify
-from butfor.result import Result
-from butfor.running import run
+from butfor.results.result import Result
+from butfor.run.local import run
+from butfor.run.loops import run_blocking
+from butfor.run.plan import Plan, plan_audit, plan_identify
 from butfor_services.dataset_producer.inputs import Input
 from butfor_shared.errors import BadInput
 from butfor_shared.settings import load_settings

@@ -13,9 +13,9 @@ def calibrate(
     ] = None,
 ) -> None:
     """Fit the calibrated method's rule to your own models or labels."""
-    from butfor.calibrations import calibrate_run
     from butfor.cli.terminal import say, show_table
-    from butfor.run_folder import write_privately
+    from butfor.run.calibrations import calibrate_run
+    from butfor.run.folder import write_privately
 
     calibration, gains = calibrate_run(run)
     out = out or run / "calibration.json"

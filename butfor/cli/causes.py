@@ -3,11 +3,11 @@
 from itertools import islice
 
 from butfor.cli.terminal import say, show_table
-from butfor.naming import describe
-from butfor.result import Result
-from butfor_services.decision_aggregator.graphs.links import Chain
-from butfor_services.decision_aggregator.graphs.model import Graph
+from butfor.results.formatting import describe
+from butfor.results.result import Result
 from butfor_services.metrics.summary import who_gave
+from butfor_shared.messages.graphs import Graph
+from butfor_shared.messages.links import Chain
 
 MOST_DOCUMENTS, MOST_VERDICTS = 10, 40
 

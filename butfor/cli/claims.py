@@ -21,7 +21,7 @@ def claims(
     """
     from butfor.claims import agreement, classify_file
     from butfor.cli.terminal import complain
-    from butfor.spreadsheet import to_csv
+    from butfor.results.spreadsheet import to_csv
 
     rows, labelled = classify_file(file)
     sys.stdout.buffer.write(to_csv(rows).encode())

@@ -39,7 +39,7 @@ def serve(
     to documents that come with no sweep.
     """
     from butfor import serving
-    from butfor.loops import run_blocking
+    from butfor.run.loops import run_blocking
     from butfor.serving.logs import log_as_json
     from butfor_shared.errors import BadInput
     from butfor_shared.settings import load_settings
@@ -90,8 +90,8 @@ def cancel(
 ) -> None:
     """Stop a sweep's spending. Its own command takes it up again."""
     from butfor.cli.terminal import say
-    from butfor.control import Control
-    from butfor.run_folder import RunFolder
+    from butfor.run.control import Control
+    from butfor.run.folder import RunFolder
 
     if Path(sweep).is_dir():
         with RunFolder.open(Path(sweep)) as folder:
@@ -121,7 +121,7 @@ def dead_letters(
 def _on_cluster(
     action: Callable[["Bus"], Awaitable[None]], kafka: str | None, config: Path | None
 ) -> None:
-    from butfor.loops import run_blocking
+    from butfor.run.loops import run_blocking
     from butfor_shared.runtime.kafka.bus import connect
     from butfor_shared.settings import load_settings
 

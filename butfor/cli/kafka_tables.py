@@ -1,7 +1,7 @@
 """What `butfor kafka` prints."""
 
 from butfor.cli.terminal import say, show_table
-from butfor.control import Control
+from butfor.run.control import Control
 from butfor_shared import topics
 from butfor_shared.runtime.kafka.bus import Bus, group_of
 from butfor_shared.runtime.kafka.catalogue import TOPICS, all_topics, family

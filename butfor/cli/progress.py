@@ -9,7 +9,7 @@ from functools import partial
 from time import monotonic
 
 from butfor.cli.terminal import complain
-from butfor.plan import Watch
+from butfor.run.plan import Watch
 
 DRAW_EVERY, LINE_EVERY = 0.1, 30.0
 

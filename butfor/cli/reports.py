@@ -23,10 +23,10 @@ def report(
 ) -> None:
     """Write a run's HTML report again, or compare runs."""
     from butfor.cli.terminal import say
-    from butfor.exports import as_markdown, links_as_csv
-    from butfor.outputs import Outputs
-    from butfor.report.parts import Table
-    from butfor.run_folder import RunFolder, write_privately
+    from butfor.results.exports import as_markdown, links_as_csv
+    from butfor.results.outputs import Outputs
+    from butfor.results.report.parts import Table
+    from butfor.run.folder import RunFolder, write_privately
 
     name = "report-no-text.html" if no_text else "report.html"
     out = out or (runs[0] / name if len(runs) == 1 else Path("comparison.html"))

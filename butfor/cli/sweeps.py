@@ -9,8 +9,8 @@ import typer
 from butfor.cli.options import with_sweep_options
 
 if TYPE_CHECKING:
-    from butfor.plan import Plan
-    from butfor.result import Result
+    from butfor.results.result import Result
+    from butfor.run.plan import Plan
 
 GATE_TRIPPED, INCOMPLETE = 1, 3
 
@@ -32,7 +32,7 @@ def identify(
     **flags: Any,
 ) -> None:
     """Find what caused what in your own documents."""
-    from butfor.plan import plan_identify
+    from butfor.run.plan import plan_identify
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
@@ -52,7 +52,7 @@ def audit(
     **flags: Any,
 ) -> None:
     """Measure where models invent causes or miss them."""
-    from butfor.plan import plan_audit
+    from butfor.run.plan import plan_audit
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
@@ -62,12 +62,12 @@ def audit(
 def _carry_out(plan: "Plan", dry: bool, why: str | None = None) -> None:
     from butfor.cli.progress import progress
     from butfor.cli.terminal import complain
-    from butfor.loops import run_blocking
-    from butfor.running import run
+    from butfor.run.local import run
+    from butfor.run.loops import run_blocking
 
     if dry:
         from butfor.cli.tables import show_estimate
-        from butfor.estimate import estimate
+        from butfor.run.estimate import estimate
 
         show_estimate(run_blocking(estimate(plan)), plan)
         return

@@ -4,12 +4,12 @@ from itertools import groupby
 
 from butfor.cli.causes import show_root_causes, show_verdicts
 from butfor.cli.terminal import say, show_table
-from butfor.estimate import Estimate
-from butfor.naming import cbi, describe, dollars, gaps, interval, number
-from butfor.plan import Plan
-from butfor.report.findings import findings
-from butfor.result import Result
-from butfor.run_folder import REPORT
+from butfor.results.formatting import cbi, describe, dollars, gaps, interval, number
+from butfor.results.report.findings import findings
+from butfor.results.result import Result
+from butfor.run.estimate import Estimate
+from butfor.run.folder import REPORT
+from butfor.run.plan import Plan
 from butfor_services.metrics.figures import ALL, ClaimRow, Metrics, PairRow, ScoreRow
 
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from prometheus_client import REGISTRY
 
-from butfor.plan import make_sweep, name_sweep, with_defaults
-from butfor.run_folder import make_private
+from butfor.run.folder import make_private
+from butfor.run.plan import make_sweep, name_sweep, with_defaults
 from butfor.serving.lag import watch_lag
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator

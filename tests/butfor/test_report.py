@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import butfor
-from butfor.report.findings import findings
+from butfor.results.report.findings import findings
 from butfor_services.dataset_producer.suites import draw_suites
 from butfor_services.prompt_renderer.pairs import quote
 from butfor_shared.settings import load_settings

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import butfor
-from butfor.calibrations import read_calibration
+from butfor.run.calibrations import read_calibration
 from butfor_shared.runtime.kafka.catalogue import read
 from tests.support import cli, labelled
 

@@ -3,8 +3,10 @@
 from butfor_shared.messages.base import SCHEMA_VERSION, Frozen, Message
 from butfor_shared.messages.calibrations import Calibration, Rule, Scores
 from butfor_shared.messages.control import GatewayState, SweepState
-from butfor_shared.messages.documents import Document, Event, Pair, Text
+from butfor_shared.messages.documents import Block, Document, Event, Pair, Role, Text
+from butfor_shared.messages.graphs import Graph
 from butfor_shared.messages.items import Abstract, EventPair, Item, Opened, Scenario
+from butfor_shared.messages.links import Link
 from butfor_shared.messages.progress import Expected, Submitted
 from butfor_shared.messages.questions import (
     Answer,
@@ -30,6 +32,7 @@ __all__ = [
     "Answer",
     "Arm",
     "Ask",
+    "Block",
     "Calibration",
     "Call",
     "Claim",
@@ -41,7 +44,9 @@ __all__ = [
     "Form",
     "Frozen",
     "GatewayState",
+    "Graph",
     "Item",
+    "Link",
     "Message",
     "Method",
     "Opened",
@@ -49,6 +54,7 @@ __all__ = [
     "Prompt",
     "Reply",
     "Request",
+    "Role",
     "Rule",
     "Sample",
     "Scenario",

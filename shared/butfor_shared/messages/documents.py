@@ -13,6 +13,23 @@ CHECKED = {"checked": True}
 """The context in which to read back a document that has already been validated."""
 
 
+Role = Literal["root-cause", "trigger", "contributing", "step", "impact", "response", "action"]
+
+
+def _is_unset(value: object) -> bool:
+    """Fields that a document doesn't use are left out of its JSON, and so out of its id."""
+    return value is None or value is False or value == ()
+
+
+class Block(Frozen):
+    """A part of the text that its file set apart. What is in no block is a paragraph."""
+
+    kind: Literal["heading", "item", "row", "code", "caption"]
+    start: int
+    end: int
+    level: int = Field(default=0, description="Of a heading or a nested item, from 1.")
+
+
 class Event(Frozen):
     """A mention of an event: text[start:end], counted in characters."""
 
@@ -25,6 +42,16 @@ class Event(Frozen):
         default=None,
         exclude_if=lambda fault: fault is None,  # Given events keep their documents' ids.
         description="How much a detected event reads like the thing that went wrong, 0 to 1.",
+    )
+    role: Role | None = Field(default=None, exclude_if=_is_unset, description="Null if given.")
+    suspected: bool = Field(
+        default=False, exclude_if=_is_unset, description="The text only suspects it."
+    )
+    probability: float | None = Field(
+        default=None, exclude_if=_is_unset, description="That it is a root cause."
+    )
+    addresses: tuple[str, ...] = Field(
+        default=(), exclude_if=_is_unset, description="For an action: the events that it is about."
     )
 
 
@@ -47,6 +74,9 @@ class Text(Frozen):
 
     id: str = Field(min_length=1)
     text: str
+    blocks: tuple[Block, ...] = Field(
+        default=(), exclude_if=_is_unset, description="Headings, lists, tables and code, in order."
+    )
     events: tuple[Event, ...] | None = Field(default=None, description="Default: detected.")
     pairs: tuple[Pair, ...] | None = Field(default=None, description="Default: all pairs.")
     group: str | None = Field(default=None, description="Keeps related documents in one fold.")

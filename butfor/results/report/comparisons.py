@@ -1,5 +1,5 @@
-from butfor.naming import describe, interval, number
-from butfor.report.parts import Cell, Table, sign_of
+from butfor.results.formatting import describe, interval, number
+from butfor.results.report.parts import Cell, Table, sign_of
 from butfor_services.metrics.figures import Comparison, Metrics
 
 NAMES = {"oa": "OA", "cbi": "Size of CBI", "bias": "Illusion"}

@@ -6,16 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from butfor.analyses import Analysis
-from butfor.report.drawing import Drawing, draw
-from butfor.report.examples import PageData
-from butfor.report.findings import Finding
-from butfor.report.parts import Cell, Section, Table
-from butfor_services.decision_aggregator.graphs import Graph, Link
-from butfor_services.decision_aggregator.graphs.themes import Cause, group_causes
+from butfor.results.analyses import Analysis
+from butfor.results.report.drawing import Drawing, draw
+from butfor.results.report.examples import PageData
+from butfor.results.report.findings import Finding
+from butfor.results.report.parts import Cell, Section, Table
+from butfor_services.metrics.themes import Cause, group_causes
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.excerpts import excerpt
-from butfor_shared.messages import Verdict, Wording
+from butfor_shared.messages import Graph, Link, Verdict, Wording
 
 MOST_SHOWN, MOST_CHARACTERS, MOST_LINKS = 100, 1_500_000, 150
 MOST_GROUPED, MOST_THEMES, PER_THEME, ROOTS_SHOWN = 5000, 100, 12, 5

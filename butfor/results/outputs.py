@@ -4,22 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
 
-from butfor import report
-from butfor.analyses import analyse
-from butfor.derived import Deriver
-from butfor.report.documents import DocumentSections
-from butfor.report.examples import Examples, PageData
-from butfor.report.findings import findings
-from butfor.report.parts import Section
-from butfor.result import Result
-from butfor.run_folder import GRAPHS, METRICS, REPORT, VERDICTS, RunFolder
-from butfor_services.decision_aggregator.graphs import Graph
+from butfor.results import report
+from butfor.results.analyses import analyse
+from butfor.results.derived import Deriver
+from butfor.results.report.documents import DocumentSections
+from butfor.results.report.examples import Examples, PageData
+from butfor.results.report.findings import findings
+from butfor.results.report.parts import Section
+from butfor.results.result import Result
+from butfor.run.folder import GRAPHS, METRICS, REPORT, VERDICTS, RunFolder
 from butfor_services.metrics.figures import Metrics, ModelRow
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.metrics.summary import Summary, who_gave
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.database import open_database
-from butfor_shared.messages import Verdict
+from butfor_shared.messages import Graph, Verdict
 
 COMPARED = "compared"
 

@@ -7,13 +7,13 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from butfor import naming
-from butfor.report.examples import PageData
-from butfor.report.findings import Finding
-from butfor.report.illusions import illusion_sections
-from butfor.report.pairs import pair_sections
-from butfor.report.parts import Section
-from butfor.report.sampling import sampling_section
+from butfor.results import formatting
+from butfor.results.report.examples import PageData
+from butfor.results.report.findings import Finding
+from butfor.results.report.illusions import illusion_sections
+from butfor.results.report.pairs import pair_sections
+from butfor.results.report.parts import Section
+from butfor.results.report.sampling import sampling_section
 from butfor_services.metrics.figures import Metrics
 from butfor_shared.messages import Sweep
 
@@ -33,13 +33,13 @@ def render(
 ) -> str:
     """Everything is escaped, and the page's policy lets only its own script run."""
     environment = Environment(
-        loader=PackageLoader("butfor.report"),
+        loader=PackageLoader("butfor.results.report"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": naming.number, "interval": naming.interval}
+    environment.filters |= {"number": formatting.number, "interval": formatting.interval}
     script = (files(__package__) / "templates/report.js").read_text(encoding="utf-8")
     return environment.get_template("report.html").render(
         title=title,

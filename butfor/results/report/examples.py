@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from butfor.report.parts import cell_key
+from butfor.results.report.parts import cell_key
 from butfor_services.metrics.figures import Who
 from butfor_services.metrics.sheet import subsets_of
 from butfor_services.model_gateway.store import AnswerStore

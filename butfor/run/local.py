@@ -3,8 +3,8 @@
 import logging
 from typing import TYPE_CHECKING
 
-from butfor.plan import Plan, Watch
-from butfor.run_folder import RunFolder
+from butfor.run.folder import RunFolder
+from butfor.run.plan import Plan, Watch
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
 from butfor_services.model_gateway import Gateway
@@ -18,7 +18,7 @@ from butfor_shared.runtime import Step
 from butfor_shared.runtime.in_process import InProcess
 
 if TYPE_CHECKING:
-    from butfor.result import Result
+    from butfor.results.result import Result
 
 log = logging.getLogger("butfor")
 
@@ -28,7 +28,7 @@ async def run(plan: Plan, watch: Watch = lambda done, total: None) -> "Result":
     for problem in plan.skipped:
         log.warning("Skipped %s", problem)
     if plan.settings.kafka:
-        from butfor.remote import run_on_kafka
+        from butfor.run.remote import run_on_kafka
 
         return await run_on_kafka(plan, watch)
     if plan.uses_encoder:
@@ -41,7 +41,7 @@ async def run(plan: Plan, watch: Watch = lambda done, total: None) -> "Result":
             await _run_in_process(plan, folder, watch)
         finally:
             # Imported late, so that the first call doesn't wait for numpy.
-            from butfor.outputs import write_results
+            from butfor.results.outputs import write_results
 
             result = write_results(folder, plan.skipped)
     return result

@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 
 from pydantic import Field
 
-from butfor_shared.messages import Frozen
+from butfor_shared.messages.base import Frozen
 
 
 class Link(Frozen):

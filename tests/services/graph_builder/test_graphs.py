@@ -3,15 +3,14 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from butfor.report.drawing import draw
-from butfor.spreadsheet import to_csv
-from butfor_services.decision_aggregator.graphs import Graph, Link
-from butfor_services.decision_aggregator.graphs.links import leads_to
-from butfor_services.decision_aggregator.graphs.roots import rank_root_causes
-from butfor_services.decision_aggregator.graphs.themes import Cause, group_causes
+from butfor.results.report.drawing import draw
+from butfor.results.spreadsheet import to_csv
+from butfor_services.graph_builder.roots import rank_root_causes
+from butfor_services.metrics.themes import Cause, group_causes
 from butfor_services.pair_finder.labels import widen
 from butfor_shared.excerpts import excerpt
-from butfor_shared.messages import Event
+from butfor_shared.messages import Event, Graph, Link
+from butfor_shared.messages.links import leads_to
 
 edges = st.dictionaries(
     st.tuples(st.sampled_from("abcdef"), st.sampled_from("abcdef")), st.floats(0.3, 1)

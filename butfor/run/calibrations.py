@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from butfor.run_folder import RunFolder
+from butfor.run.folder import RunFolder
 from butfor_shared.errors import BadInput, explain
 from butfor_shared.messages import Calibration, Rule
 from butfor_shared.messages.calibrations import ANY_MODEL

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from butfor.naming import cbi, describe, interval, number
-from butfor.report.paper import SUBSETS
-from butfor.report.parts import by, sign_of
+from butfor.results.formatting import cbi, describe, interval, number
+from butfor.results.report.paper import SUBSETS
+from butfor.results.report.parts import by, sign_of
 from butfor_services.metrics.figures import ALL, Comparison, Metrics, PairRow, Who
 
 VERBS = {1: "invents causes", -1: "misses causes"}

@@ -6,10 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from butfor.run_folder import GRAPHS, RunFolder
-from butfor_services.decision_aggregator.graphs import Graph
+from butfor.run.folder import GRAPHS, RunFolder
 from butfor_services.metrics.figures import Metrics
-from butfor_shared.messages import Verdict
+from butfor_shared.messages import Graph, Verdict
 
 if TYPE_CHECKING:
     import networkx

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from butfor_services.decision_aggregator.graphs import Graph, build_graph
-from butfor_shared.messages import Event, Expected, Method, Sweep, Verdict
+from butfor_services.graph_builder.building import build_graph
+from butfor_shared.messages import Event, Expected, Graph, Method, Sweep, Verdict
 from butfor_shared.methods import judges
 
 BEST_FIRST: tuple[Method, ...] = ("calibrated", "encoder", "two-way", "potential-outcomes", "vote")

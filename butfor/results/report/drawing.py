@@ -6,8 +6,8 @@ from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
-from butfor_services.decision_aggregator.graphs import Graph, Link
-from butfor_services.decision_aggregator.graphs.links import Chain, chains_from
+from butfor_shared.messages import Graph, Link
+from butfor_shared.messages.links import Chain, chains_from
 
 MOST_EVENTS, PER_ROW = 16, 4
 WIDTH, ROW_HEIGHT = 600, 78

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from math import log1p
 
-from butfor_services.decision_aggregator.graphs.links import Link, by_cause, chains_from
 from butfor_shared.excerpts import sentence_around
 from butfor_shared.messages import Event
+from butfor_shared.messages.links import Link, by_cause, chains_from
 
 MOST = 10
 BLAME = re.compile(

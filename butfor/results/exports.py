@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from butfor.spreadsheet import to_csv
-from butfor_services.decision_aggregator.graphs import Graph
+from butfor.results.spreadsheet import to_csv
+from butfor_shared.messages import Graph
 
 
 def as_markdown(graph: Graph) -> str:

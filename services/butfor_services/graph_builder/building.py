@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 
-from butfor_services.decision_aggregator.graphs.links import Link
-from butfor_services.decision_aggregator.graphs.model import Graph
-from butfor_services.decision_aggregator.graphs.roots import rank_root_causes
+from butfor_services.graph_builder.roots import rank_root_causes
 from butfor_shared.messages import Event, Verdict
-
-__all__ = ["Graph", "Link", "build_graph", "link_of"]
+from butfor_shared.messages.graphs import Graph
+from butfor_shared.messages.links import Link
 
 
 def build_graph(

@@ -42,7 +42,7 @@ class Gate(NamedTuple):
 
     def trips(self, metrics: "Metrics") -> Iterator[str]:
         """Checks each method on each suite. A figure that couldn't be measured doesn't pass."""
-        from butfor.naming import describe
+        from butfor.results.formatting import describe
         from butfor_services.metrics.figures import ALL, Figure
 
         rule = f"{self.figure}{self.sign}{self.limit:g}"

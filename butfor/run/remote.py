@@ -8,11 +8,11 @@ from time import monotonic
 
 from aiokafka.errors import KafkaError
 
-from butfor.control import Control
-from butfor.outputs import write_results
-from butfor.plan import Plan, Watch
-from butfor.result import Result
-from butfor.run_folder import RunFolder
+from butfor.results.outputs import write_results
+from butfor.results.result import Result
+from butfor.run.control import Control
+from butfor.run.folder import RunFolder
+from butfor.run.plan import Plan, Watch
 from butfor_services import metrics
 from butfor_shared import topics
 from butfor_shared.errors import BadInput

@@ -3,8 +3,8 @@
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from butfor.plan import Plan
-from butfor.run_folder import STORE, RunFolder
+from butfor.run.folder import STORE, RunFolder
+from butfor.run.plan import Plan
 from butfor_services import sampler
 from butfor_services.model_gateway import Gateway
 from butfor_services.model_gateway.prices import cost_of, estimate_tokens

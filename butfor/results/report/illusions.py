@@ -2,10 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from butfor.naming import MISSING, describe
-from butfor.report import paper
-from butfor.report.comparisons import comparison_table
-from butfor.report.parts import Bars, Cell, Histograms, Section, Table, by, figure_cell, listing
+from butfor.results.formatting import MISSING, describe
+from butfor.results.report import paper
+from butfor.results.report.comparisons import comparison_table
+from butfor.results.report.parts import (
+    Bars,
+    Cell,
+    Histograms,
+    Section,
+    Table,
+    by,
+    figure_cell,
+    listing,
+)
 from butfor_services.metrics.figures import ALL, ClaimRow, Metrics, ScoreRow
 from butfor_shared.messages import Claim, Sweep
 from butfor_shared.messages.verdicts import CLAIMS

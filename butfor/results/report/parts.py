@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from butfor.naming import describe, gaps, interval, number
-from butfor.spreadsheet import to_csv
+from butfor.results.formatting import describe, gaps, interval, number
+from butfor.results.spreadsheet import to_csv
 from butfor_services.metrics.figures import Figure, Row, Who
 from butfor_shared.ids import digest
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from butfor.calibrations import choose, read_calibration
-from butfor.gates import Gate
-from butfor.run_folder import Manifest, RunFolder
+from butfor.results.gates import Gate
+from butfor.run.calibrations import choose, read_calibration
+from butfor.run.folder import Manifest, RunFolder
 from butfor_services.dataset_producer import Part, Source
 from butfor_services.dataset_producer.inputs import Input, read_documents
 from butfor_services.model_gateway.caller import Caller

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from butfor_services.decision_aggregator.graphs.links import (
+from butfor_shared.messages.base import Frozen
+from butfor_shared.messages.documents import Event
+from butfor_shared.messages.links import (
     Chain,
     Link,
     by_cause,
     chains_from,
     leads_to,
 )
-from butfor_shared.messages import Event, Frozen
 
 if TYPE_CHECKING:
     import networkx

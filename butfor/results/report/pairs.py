@@ -2,10 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from butfor.naming import MISSING, describe, gaps, number
-from butfor.report import paper
-from butfor.report.comparisons import comparison_table
-from butfor.report.parts import Bars, Cell, Chart, Section, Series, Table, by, figure_cell, listing
+from butfor.results.formatting import MISSING, describe, gaps, number
+from butfor.results.report import paper
+from butfor.results.report.comparisons import comparison_table
+from butfor.results.report.parts import (
+    Bars,
+    Cell,
+    Chart,
+    Section,
+    Series,
+    Table,
+    by,
+    figure_cell,
+    listing,
+)
 from butfor_services.metrics.figures import ALL, Figure, Metrics, PairRow
 from butfor_shared.messages import Sweep
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 
-from butfor.naming import dollars, number
-from butfor.report.parts import Cell, Section, Table
+from butfor.results.formatting import dollars, number
+from butfor.results.report.parts import Cell, Section, Table
 from butfor_services.metrics.figures import Metrics
 from butfor_shared.messages import Sweep
 

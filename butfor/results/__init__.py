@@ -1,0 +1,1 @@
+"""Shows what a run gave: the result, exports, gates and the page."""

@@ -1,0 +1,1 @@
+"""A document's verdicts -> its graph and root causes."""
