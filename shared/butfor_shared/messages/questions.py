@@ -1,6 +1,7 @@
 """A question on its way to a model and back: prompt, request, reply, evidence."""
 
 from functools import lru_cache
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -10,7 +11,8 @@ from butfor_shared.ids import digest
 from butfor_shared.messages.base import Frozen, Message
 
 Arm = Literal["factual", "counterfactual"]
-Form = Literal["yes-no", "score", "text"]
+Form = Literal["yes-no", "score", "text", "paragraph", "json"]
+"""What a reply is read as. `text` is one line, a headline; `json` is one object."""
 
 
 class Ask(Frozen):
@@ -29,6 +31,9 @@ class Ask(Frozen):
     exact: bool = Field(description="Whether token probabilities may not replace sampling.")
     seed: int
     max_tokens: int | None
+    reply_tokens: int | None = Field(
+        default=None, exclude_if=not_, description="Room for the reply, if not its form's usual."
+    )
 
 
 class Wording(Frozen):
@@ -38,6 +43,10 @@ class Wording(Frozen):
     passage: str = ""
     question: str
     focus: tuple[tuple[int, int], ...] = Field(default=(), description="What narrowing keeps.")
+    system: str = Field(default="", exclude_if=not_, description="The system prompt.")
+    reply_schema: str = Field(
+        default="", exclude_if=not_, description="The JSON Schema that the reply must fit, as JSON."
+    )
 
     @property
     def prefix(self) -> str:
@@ -98,6 +107,7 @@ class Usage(Frozen):
 class Sample(Frozen):
     text: str
     truncated: bool = False
+    refused: bool = Field(default=False, exclude_if=not_, description="By the provider's account.")
 
 
 class Call(Frozen):
@@ -115,11 +125,15 @@ class Call(Frozen):
     cost: float | None = Field(description="US dollars; null if the price is unknown.")
     narrowed_to: str | None = Field(description="The passage as shown, if it had to be narrowed.")
     error: str | None = Field(default=None, description="Why a paid call can't be used.")
+    snapshot: str | None = Field(
+        default=None, exclude_if=not_, description="The model's name, as its provider returned it."
+    )
+    at: float | None = Field(default=None, exclude_if=not_, description="Seconds since 1970.")
 
 
 class Reply(Asking):
     kind: Literal["reply"] = "reply"
-    id: str = Field(description="Covers the model, the prompt and the temperature.")
+    id: str = Field(description="Covers the model, its server, the prompt and the temperature.")
     model: str
     calls: tuple[Call, ...]
     spare: tuple[Call, ...] = Field(default=(), description="Paid for, but of no use here.")
@@ -140,9 +154,14 @@ class Answer(Frozen):
     p_yes: float | None = Field(default=None, description="From tokens, in place of values.")
     how: Literal["probabilities", "one call", "separate calls"] | None = None
     temperature: float | None = None
-    truncated: int = 0
+    truncated: int = Field(default=0, description="Unreadable values that were cut off.")
+    refused: int = Field(default=0, exclude_if=not_, description="Those that were refusals.")
+    hedged: int = Field(default=0, exclude_if=not_, description='Those like "it depends".')
     narrowed: bool = False
     error: str | None = None
+    snapshot: str | None = Field(
+        default=None, exclude_if=not_, description="The model's name, as its provider returned it."
+    )
 
 
 class Evidence(Message):
