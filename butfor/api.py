@@ -4,15 +4,26 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+from butfor.results.outputs import Outputs
 from butfor.results.result import Result
+from butfor.run.folder import RunFolder
 from butfor.run.local import run
 from butfor.run.loops import run_blocking
 from butfor.run.plan import Plan, plan_audit, plan_identify
 from butfor_services.dataset_producer.inputs import Input
-from butfor_shared.errors import BadInput
+from butfor_shared.errors import BadInput, Stopped
 from butfor_shared.settings import load_settings
 
-__all__ = ["BadInput", "Result", "audit", "audit_async", "identify", "identify_async"]
+__all__ = [
+    "BadInput",
+    "Result",
+    "Stopped",
+    "audit",
+    "audit_async",
+    "identify",
+    "identify_async",
+    "load",
+]
 
 
 class Options(TypedDict, total=False):
@@ -31,6 +42,7 @@ class Options(TypedDict, total=False):
     timeout: float
     max_tokens: int
     max_cost: float
+    fail_if: str | Sequence[str]
     out: str | Path
     data: str | Path
     kafka: str
@@ -47,6 +59,12 @@ def identify(inputs: Input | Iterable[Input], **options: Unpack[Options]) -> Res
 def audit(suites: str | Iterable[str], **options: Unpack[Options]) -> Result:
     """Where the models invent causes or miss them. Raises BadInput before any is called."""
     return run_blocking(audit_async(suites, **options))
+
+
+def load(run: str | Path) -> Result:
+    """The result that a run folder holds. No model is called."""
+    with RunFolder.open(Path(run)) as folder:
+        return Result(folder.path.resolve(), Outputs([folder]).metrics)
 
 
 async def identify_async(inputs: Input | Iterable[Input], **options: Unpack[Options]) -> Result:

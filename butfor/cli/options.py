@@ -20,6 +20,9 @@ Methods = Annotated[
         "or yes-no. Repeatable."
     ),
 ]
+Why = Annotated[
+    str | None, Option(metavar="WORDS", help="Print the chains that lead to this event.")
+]
 
 SWEEP = {
     "model": Models,

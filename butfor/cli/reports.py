@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from butfor.cli.options import Why
+
 
 def report(
     runs: Annotated[list[Path], typer.Argument(help="Run folders. Several are compared.")],
@@ -20,12 +22,15 @@ def report(
     no_text: Annotated[
         bool, typer.Option("--no-text", help="Leave out passages, prompts and replies.")
     ] = False,
+    why: Why = None,
 ) -> None:
     """Write a run's HTML report again, or compare runs."""
+    from butfor.cli.causes import show_why
     from butfor.cli.terminal import say
     from butfor.results.exports import as_markdown, links_as_csv
     from butfor.results.outputs import Outputs
     from butfor.results.report.parts import Table
+    from butfor.results.result import Result
     from butfor.run.folder import RunFolder, write_privately
 
     name = "report-no-text.html" if no_text else "report.html"
@@ -42,4 +47,6 @@ def report(
                 write_privately(csv / table.file_name, [table.csv.rstrip()])
         if csv and graphs:
             write_privately(csv / "links.csv", [links_as_csv(graphs).rstrip()])
+        for folder in folders if why else ():
+            show_why(Result(folder.path, Outputs([folder]).metrics), why)
     say(f"Wrote {', '.join(str(path) for path in (out, mermaid, csv) if path)}")

@@ -1,18 +1,17 @@
 """butfor identify, and butfor audit."""
 
-import sqlite3
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from butfor.cli.options import with_sweep_options
+from butfor.cli import GATE_TRIPPED, INCOMPLETE
+from butfor.cli.options import Why, with_sweep_options
+from butfor.cli.terminal import complain
 
 if TYPE_CHECKING:
     from butfor.results.result import Result
     from butfor.run.plan import Plan
-
-GATE_TRIPPED, INCOMPLETE = 1, 3
 
 
 @with_sweep_options
@@ -23,9 +22,7 @@ def identify(
             help="Reports, tables, JSON Lines, folders of them, or - for standard input."
         ),
     ],
-    why: Annotated[
-        str | None, typer.Option(metavar="WORDS", help="Print the chains that lead to this event.")
-    ] = None,
+    why: Why = None,
     skip_bad: Annotated[
         bool | None, typer.Option("--skip-bad", help="Go on past unreadable files, and list them.")
     ] = None,
@@ -36,7 +33,7 @@ def identify(
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
-    _carry_out(plan_identify(inputs, load_settings(skip_bad=skip_bad, **flags), dry=dry), dry, why)
+    carry_out(plan_identify(inputs, load_settings(skip_bad=skip_bad, **flags), dry=dry), dry, why)
 
 
 @with_sweep_options
@@ -56,12 +53,11 @@ def audit(
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
-    _carry_out(plan_audit(suites, load_settings(**flags), dry=dry), dry)
+    carry_out(plan_audit(suites, load_settings(**flags), dry=dry), dry)
 
 
-def _carry_out(plan: "Plan", dry: bool, why: str | None = None) -> None:
+def carry_out(plan: "Plan", dry: bool, why: str | None = None) -> None:
     from butfor.cli.progress import progress
-    from butfor.cli.terminal import complain
     from butfor.run.local import run
     from butfor.run.loops import run_blocking
 
@@ -77,17 +73,11 @@ def _carry_out(plan: "Plan", dry: bool, why: str | None = None) -> None:
     except KeyboardInterrupt:
         complain("Stopped. The run folder has the results so far; the same command resumes.")
         raise typer.Exit(INCOMPLETE) from None
-    except ExceptionGroup as errors:
-        if errors.split((OSError, sqlite3.Error))[1]:
-            raise
-        complain(f"The run stopped: {errors.exceptions[0]}. The same command resumes it.")
-        raise typer.Exit(INCOMPLETE) from None
     _conclude(result, plan, why)
 
 
 def _conclude(result: "Result", plan: "Plan", why: str | None) -> None:
     from butfor.cli import causes, tables
-    from butfor.cli.terminal import complain
 
     tables.show_result(result, plan)
     if why:
@@ -97,6 +87,6 @@ def _conclude(result: "Result", plan: "Plan", why: str | None) -> None:
             complain(f"{count} failed: {reason}")
         complain("The run is incomplete; the same command resumes it.")
         raise typer.Exit(INCOMPLETE)
-    if tripped := [line for gate in plan.gates for line in gate.trips(result.metrics)]:
-        complain("\n".join(f"--fail-if {line}" for line in tripped))
+    if result.tripped:
+        complain("\n".join(f"--fail-if {line}" for line in result.tripped))
         raise typer.Exit(GATE_TRIPPED)

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import typer
 
@@ -14,7 +15,8 @@ def say(text: str = "", *, bold: bool = False) -> None:
 
 
 def complain(text: str) -> None:
-    print(CONTROLS.sub("", text), file=sys.stderr, flush=True)
+    with suppress(OSError):  # The terminal has closed, or the log's disk is full.
+        print(CONTROLS.sub("", text), file=sys.stderr, flush=True)
 
 
 def show_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]], text: int) -> None:

@@ -21,11 +21,20 @@ class Result:
     metrics: Metrics
     skipped: tuple[str, ...] = ()
     """The files that `skip_bad` passed over, each with the reason."""
+    tripped: tuple[str, ...] = ()
+    """A line for each way in which a `fail_if` gate tripped."""
+    named: tuple[str, ...] = ()
+    """The ids of the documents that this call named. The run may hold earlier ones too."""
 
     @property
     def complete(self) -> bool:
         """If not, `metrics.failures` says why, and the same call resumes the run."""
         return self.metrics.complete
+
+    @property
+    def passed(self) -> bool:
+        """Whether the command would exit with 0: the run is complete, and no gate tripped."""
+        return self.complete and not self.tripped
 
     @cached_property
     def verdicts(self) -> list[Verdict]:

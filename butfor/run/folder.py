@@ -7,12 +7,13 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
+from butfor.results.analyses import Analysis, analyse
 from butfor.run.documents import Documents
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.database import open_database
 from butfor_shared.errors import BadInput
-from butfor_shared.messages import Frozen, Sweep
+from butfor_shared.messages import Frozen, Graph, Sweep, Verdict
 
 STORE, SETTINGS, LOCK = "store.sqlite", "settings.json", ".lock"
 VERDICTS, METRICS, REPORT, GRAPHS = "verdicts.jsonl", "metrics.json", "report.html", "graphs.jsonl"
@@ -66,6 +67,18 @@ class RunFolder:
     @property
     def manifest(self) -> Manifest:
         return Manifest.model_validate_json((self.path / SETTINGS).read_bytes())
+
+    def verdicts(self) -> Iterator[Verdict]:
+        return self.ledger.verdicts(self.manifest.sweep.id)
+
+    def graphs(self) -> Iterator[Graph]:
+        return (analysis.graph for analysis in self.analyses())
+
+    def analyses(self) -> Iterator[Analysis]:
+        sweep = self.manifest.sweep
+        if self.manifest.command == "identify":
+            documents, parts = self.documents.read(sweep.id), self.ledger.parts(sweep.id)
+            yield from analyse(sweep, documents, parts, self.verdicts())
 
     def write(self, name: str, lines: Iterable[str]) -> None:
         write_privately(self.path / name, lines)

@@ -1,8 +1,12 @@
 """Runs a plan with every service in this process."""
 
+import asyncio
 import logging
-from typing import TYPE_CHECKING
+import sqlite3
+from dataclasses import replace
 
+from butfor.results.outputs import write_results
+from butfor.results.result import Result
 from butfor.run.folder import RunFolder
 from butfor.run.plan import Plan, Watch
 from butfor_services import metrics, prompt_renderer, sampler
@@ -12,21 +16,38 @@ from butfor_services.model_gateway.budget import Budget
 from butfor_services.pair_finder import PairFinder
 from butfor_services.pair_finder.scoring import load_encoder
 from butfor_shared import topics
+from butfor_shared.errors import Stopped
 from butfor_shared.local import run_locally
 from butfor_shared.messages import Expected, Message, Submitted, Verdict
 from butfor_shared.runtime import Step
 from butfor_shared.runtime.in_process import InProcess
 
-if TYPE_CHECKING:
-    from butfor.results.result import Result
-
 log = logging.getLogger("butfor")
 
 
-async def run(plan: Plan, watch: Watch = lambda done, total: None) -> "Result":
+async def run(plan: Plan, watch: Watch = lambda done, total: None) -> Result:
     """The folder's files are written however the run ends, so an interrupt loses nothing."""
     for problem in plan.skipped:
         log.warning("Skipped %s", problem)
+    try:
+        result = await _run_on_transport(plan, watch)
+    except (sqlite3.Error, OSError, ExceptionGroup) as error:
+        if reason := _why_not_stored(error):
+            raise Stopped(f"The run stopped: {reason}. The same command resumes it.") from error
+        raise
+    tripped = [line for gate in plan.gates for line in gate.trips(result.metrics)]
+    return replace(result, tripped=tuple(tripped))
+
+
+def _why_not_stored(error: Exception) -> str | None:
+    if isinstance(error, ExceptionGroup):
+        return _why_not_stored(error.exceptions[0])
+    if isinstance(error, sqlite3.Error):
+        return f"its answers can't be stored ({error})"
+    return str(error) if isinstance(error, OSError) else None
+
+
+async def _run_on_transport(plan: Plan, watch: Watch) -> Result:
     if plan.settings.kafka:
         from butfor.run.remote import run_on_kafka
 
@@ -40,9 +61,6 @@ async def run(plan: Plan, watch: Watch = lambda done, total: None) -> "Result":
         try:
             await _run_in_process(plan, folder, watch)
         finally:
-            # Imported late, so that the first call doesn't wait for numpy.
-            from butfor.results.outputs import write_results
-
             result = write_results(folder, plan.skipped)
     return result
 
@@ -82,7 +100,11 @@ async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
     most_open = max([32, *(caller.most_open for caller in plan.callers)])
     watch(done, total)
     try:
-        await InProcess(routes, most_open).run(plan.source.publish(plan.sweep))
+        async with asyncio.TaskGroup() as tasks:
+            # If the store fails, this task's error cancels every call.
+            watching = tasks.create_task(folder.database.watch())
+            await InProcess(routes, most_open).run(plan.source.publish(plan.sweep))
+            watching.cancel()
     finally:
         for caller in plan.callers:
             await caller.adapter.close()

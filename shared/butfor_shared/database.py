@@ -4,8 +4,8 @@ import asyncio
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
+from typing import Any, NoReturn
 
 from butfor_shared.errors import BadInput
 
@@ -16,18 +16,29 @@ COMMIT_WITHIN = 0.5
 class Database(sqlite3.Connection):
     """What has been committed survives a crash of the process."""
 
-    _timer: asyncio.TimerHandle | None = None
-
-    @cached_property
-    def before_commit(self) -> list[Callable[[], None]]:
+    def __init__(self, path: Path | str, *args: Any, **options: Any) -> None:
+        super().__init__(path, *args, **options)
+        self.before_commit: list[Callable[[], None]] = []
         """For those who hold rows back, to write them together."""
-        return []
+        self._file = Path(path).absolute() if str(path) not in {"", ":memory:"} else None
+        self._timer: asyncio.TimerHandle | None = None
+        self._failure: sqlite3.Error | None = None
+        self._has_failed = asyncio.Event()
 
     def commit_soon(self) -> None:
-        """One commit serves all the writes of the next half second."""
+        """One commit serves all the writes of the next half second. Raises if one has failed."""
+        if self._failure:
+            raise self._failure
         if self._timer is None:
             with suppress(RuntimeError):  # Outside an event loop, closing commits.
-                self._timer = asyncio.get_running_loop().call_later(COMMIT_WITHIN, self.commit)
+                loop = asyncio.get_running_loop()
+                self._timer = loop.call_later(COMMIT_WITHIN, self._commit_on_time)
+
+    async def watch(self) -> NoReturn:
+        """Waits until a commit that no caller was waiting for fails, and raises its error."""
+        await self._has_failed.wait()
+        assert self._failure
+        raise self._failure
 
     def commit(self) -> None:
         if self._timer is not None:
@@ -38,8 +49,20 @@ class Database(sqlite3.Connection):
         super().commit()
 
     def close(self) -> None:
-        self.commit()
-        super().close()
+        try:
+            self.commit()
+        finally:
+            super().close()
+
+    def _commit_on_time(self) -> None:
+        try:
+            self.commit()
+            # SQLite goes on writing to a deleted file, and reports no error.
+            if self._file and not self._file.exists():
+                raise sqlite3.OperationalError("the file has been deleted")
+        except sqlite3.Error as error:
+            self._failure = error
+            self._has_failed.set()
 
 
 def open_database(path: Path | str) -> Database:

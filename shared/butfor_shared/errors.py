@@ -1,4 +1,4 @@
-"""The error that users are meant to read."""
+"""The errors that users are meant to read."""
 
 from pydantic import ValidationError
 
@@ -14,6 +14,10 @@ class BadInput(ValueError):
         if len(problems) > MOST_SHOWN:
             shown.append(f"... and {len(problems) - MOST_SHOWN} more problems")
         super().__init__("\n".join(shown))
+
+
+class Stopped(RuntimeError):
+    """A run ended early, for a reason outside its input. The same command resumes it."""
 
 
 def explain(error: ValidationError) -> list[str]:

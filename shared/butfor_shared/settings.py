@@ -1,8 +1,7 @@
 """Settings come from flags, then BUTFOR_* variables, then butfor.toml."""
 
-import json
-import os
-from collections.abc import Iterator
+import re
+import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,6 +13,14 @@ from pydantic import (
     FilePath,
     SecretStr,
     ValidationError,
+)
+from pydantic.fields import FieldInfo
+from pydantic_settings import (
+    BaseSettings,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
 )
 
 from butfor_shared.errors import BadInput, explain
@@ -30,7 +37,7 @@ Listed = BeforeValidator(_as_list)
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 class ProviderSettings(Section):
@@ -62,10 +69,19 @@ class ModelSettings(Section):
     options: dict[str, Any] = Field(default_factory=dict)
 
 
-class Settings(Section):
-    model: Annotated[tuple[str, ...], Listed] = ()
-    method: Annotated[tuple[Method, ...], Listed] = ()
-    prompts: Annotated[tuple[Path, ...], Listed] = ()
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="BUTFOR_",
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        allow_inf_nan=False,
+        frozen=True,
+    )
+
+    config: Path | None = Field(default=None, exclude=True)
+    model: Annotated[tuple[str, ...], NoDecode, Listed] = ()
+    method: Annotated[tuple[Method, ...], NoDecode, Listed] = ()
+    prompts: Annotated[tuple[Path, ...], NoDecode, Listed] = ()
     samples: int = Field(default=5, ge=1, le=1000)
     trials: int = Field(default=1, ge=1, le=100)
     limit: int | None = Field(default=None, ge=1)
@@ -82,7 +98,7 @@ class Settings(Section):
     out: Path | None = None
     data: Path | None = None
     data_mirror: str = Field(default="https://github.com", pattern="^https?://")
-    fail_if: Annotated[tuple[str, ...], Listed] = ()
+    fail_if: Annotated[tuple[str, ...], NoDecode, Listed] = ()
     kafka: str | None = Field(default=None, pattern=r"^[^\s,/]+:\d+(,[^\s,/]+:\d+)*$")
     kafka_prefix: str = Field(default="butfor.", pattern=r"^[A-Za-z0-9._-]{0,100}$")
     kafka_create_topics: bool = True
@@ -107,52 +123,46 @@ class Settings(Section):
     providers: dict[str, ProviderSettings] = Field(default_factory=dict)
     models: dict[str, ModelSettings] = Field(default_factory=dict)
 
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, SettingsFile(settings_cls)
 
-def load_settings(config: Path | str | None = None, **flags: object) -> Settings:
+
+class SettingsFile(PydanticBaseSettingsSource):
+    """The file that a flag or a variable names as `config`, or else butfor.toml if there is one."""
+
+    def __call__(self) -> dict[str, Any]:
+        named = self.current_state.get("config")
+        path = Path(named or "butfor.toml")
+        if not named and not path.exists():
+            return {}
+        try:
+            return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except (OSError, ValueError) as error:
+            raise BadInput(f"{path}: can't be read as TOML: {error}") from None
+
+    def get_field_value(self, field: FieldInfo, field_name: str) -> tuple[Any, str, bool]:
+        return self().get(field_name), field_name, False
+
+
+def load_settings(config: Path | str | None = None, **flags: Any) -> Settings:
     """A flag that is None was not given."""
+    flags["config"] = config
     given = {name: value for name, value in flags.items() if value is not None}
     try:
-        layers = _read_file(config), *_read_variables(), given
-        return Settings(**_merge(*layers))
+        return Settings(**given)
     except ValidationError as error:
         lines = (
             line.replace("Extra inputs are not permitted", "unknown") for line in explain(error)
         )
         raise BadInput(*(f"setting {line}" for line in lines)) from None
-
-
-def _read_variables() -> Iterator[dict[str, Any]]:
-    """A table is given as JSON, or key by key, as in BUTFOR_PROVIDERS__LAB__BASE_URL."""
-    for name, text in sorted(os.environ.items()):
-        setting, *keys = name.lower().removeprefix("butfor_").split("__")
-        if name.upper().startswith("BUTFOR_") and setting in Settings.model_fields and text:
-            is_table = setting in {"providers", "models"} and text.lstrip().startswith("{")
-            try:
-                value = json.loads(text) if is_table else text
-            except ValueError as error:
-                raise BadInput(f"{name} can't be read as JSON: {error}") from None
-            for key in reversed(keys):
-                value = {key: value}
-            yield {setting: value}
-
-
-def _read_file(config: Path | str | None) -> dict[str, Any]:
-    named = config or os.environ.get("BUTFOR_CONFIG")
-    path = Path(named or "butfor.toml")
-    if not named and not path.exists():
-        return {}
-    import tomllib
-
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise BadInput(f"{path}: can't be read as TOML: {error}") from None
-
-
-def _merge(*layers: dict[str, Any]) -> dict[str, Any]:
-    merged: dict[str, Any] = {}
-    for layer in layers:
-        for name, value in layer.items():
-            both_tables = isinstance(value, dict) and isinstance(merged.get(name), dict)
-            merged[name] = _merge(merged[name], value) if both_tables else value
-    return merged
+    except SettingsError as error:
+        variable = re.sub(r'.*field "(\w+)".*', r"BUTFOR_\1", str(error)).upper()
+        raise BadInput(f"{variable} can't be read as JSON: {error.__cause__}") from None
