@@ -21,7 +21,7 @@ def serve(
         str,
         typer.Argument(
             help="pair-finder, prompt-renderer, factual-sampler, counterfactual-sampler, "
-            "model-gateway, decision-aggregator, metrics, or all."
+            "model-gateway, decision-aggregator, graph-builder, metrics, or all."
         ),
     ],
     kafka: Kafka = None,

@@ -15,6 +15,7 @@ from butfor.run.plan import make_sweep, name_sweep, with_defaults
 from butfor.serving.lag import watch_lag
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
+from butfor_services.graph_builder import GraphBuilder
 from butfor_services.metrics.activity import Activity
 from butfor_services.metrics.exporter import Exporter
 from butfor_services.metrics.ledger import Ledger
@@ -101,6 +102,10 @@ async def gateway(host: Host) -> None:
 
 async def aggregator(host: Host) -> None:
     await host.add(Aggregator().routes())
+
+
+async def graph_builder(host: Host) -> None:
+    await host.add(GraphBuilder().routes())
 
 
 async def ledger_keeper(host: Host) -> None:

@@ -3,8 +3,8 @@
 import asyncio
 from time import time
 
+from butfor_services.metrics.ledger import Entry
 from butfor_shared.database import Database
-from butfor_shared.messages import Expected, Submitted, Verdict
 
 TABLE = """
 CREATE TABLE IF NOT EXISTS activity (sweep TEXT PRIMARY KEY, at REAL, messages INTEGER);
@@ -18,6 +18,8 @@ DELETE_SOME = (
     "DELETE FROM verdicts WHERE rowid IN (SELECT rowid FROM verdicts WHERE sweep = ? LIMIT 1000)",
     "DELETE FROM parts WHERE sweep = ?1"
     " AND part IN (SELECT part FROM parts WHERE sweep = ?1 LIMIT 1000)",
+    "DELETE FROM graphs WHERE rowid IN (SELECT rowid FROM graphs WHERE sweep = ? LIMIT 1000)",
+    "DELETE FROM failed_parts WHERE sweep = ?",
     "DELETE FROM sweeps WHERE sweep = ?",
     "DELETE FROM activity WHERE sweep = ?",
 )
@@ -32,7 +34,7 @@ class Activity:
         self._database = database
         database.executescript(TABLE)
 
-    def note(self, message: Verdict | Submitted | Expected, written_at: float) -> None:
+    def note(self, message: Entry, written_at: float) -> None:
         """The time is the record's own, so that a rebuilt ledger brings no old sweep back."""
         self._database.execute(NOTE, (message.sweep, min(written_at, time())))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from butfor_services.pair_finder.pairs import Found, given_pairs, to_items
+from butfor_services.pair_finder.pairs import Found, given_pairs, part_id, to_items
 from butfor_services.pair_finder.scoring import needs_encoder, read
 from butfor_shared import topics
-from butfor_shared.ids import digest
 from butfor_shared.local import run_locally
 from butfor_shared.messages import Document, Expected, Message, Sweep
+from butfor_shared.messages.findings import GRAPH_TASK, GraphOpened
 from butfor_shared.methods import judges
 from butfor_shared.runtime import Job, Route
 
@@ -27,12 +27,17 @@ class PairFinder:
 
 
 def _announce(document: Document, sweep: Sweep, found: Found) -> Iterator[Message]:
-    part = digest(sweep.id, document.model_dump_json(exclude={"sweep", "done"}))
+    part = part_id(document, sweep)
+    # Whoever says that some pairs are done has their verdicts, and has opened the graph.
+    if document.task == GRAPH_TASK and not document.done:
+        yield GraphOpened.of(document, sweep, found.events, len(found.pairs), found.note)
     yield Expected(
         sweep=sweep.id,
         part=part,
         position=document.position,
         document=document.id,
+        version=document.version,
+        attempt=sweep.attempt,
         verdicts=len(found.pairs) * len(judges(sweep, "pair")),
         events=found.events,
         note=found.note,

@@ -35,12 +35,20 @@ def given_pairs(document: Document) -> list[Candidate]:
     return [Candidate(by_id[pair.a], by_id[pair.b], pair) for pair in document.pairs]
 
 
+def part_id(document: Document, sweep: Sweep) -> str:
+    """A published document that comes again with other `meta` is the same work."""
+    if document.sweep is None:
+        return digest(sweep.id, document.id, document.version)
+    return digest(sweep.id, document.model_dump_json(exclude={"sweep", "done", "known"}))
+
+
 def to_items(document: Document, found: Found, sweep: Sweep, part: str) -> Iterator[Item]:
     text, content = document.text, digest(document.task, document.id, document.text)
     if sweep.calibration.held_out:
         rule = {"rule": sweep.calibration.rule_for(document.group), "held_out": ()}
         sweep = sweep.model_copy(update={"calibration": sweep.calibration.model_copy(update=rule)})
     always_asks = not NEED_NO_MODEL.issuperset(sweep.methods)
+    version, known = document.version, document.known or {}
     for place, (a, b, given, scores) in enumerate(found.pairs):
         yield Item(
             id=digest(part, a.id, b.id),
@@ -50,6 +58,7 @@ def to_items(document: Document, found: Found, sweep: Sweep, part: str) -> Itera
             text=text if always_asks or (scores and scores.ask) else "",
             subject=EventPair(
                 document=document.id,
+                version=version,
                 a=a,
                 b=b,
                 a_text=text[a.start : a.end],
@@ -64,6 +73,7 @@ def to_items(document: Document, found: Found, sweep: Sweep, part: str) -> Itera
             slices=given.slices if given else {},
             group=document.group,
             meta=document.meta,
+            known=known.get(place, ()),
         )
 
 

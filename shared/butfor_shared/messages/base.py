@@ -5,6 +5,11 @@ from pydantic import BaseModel, ConfigDict, Field
 SCHEMA_VERSION = 1
 
 
+def is_unset(value: object) -> bool:
+    """For `exclude_if`. A field that isn't used is left out of the JSON, and so out of any id."""
+    return value is None or value is False or value == ()
+
+
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
 

@@ -29,6 +29,7 @@ class GatewayState(Message):
     kind: Literal["gateway"] = "gateway"
     model: str
     identity: str = Field(description="Covers the settings that change the model's answers.")
+    former_identity: str | None = Field(default=None, description="As release 0.2.0 gave it.")
     host: str | None = Field(description="Where it sends text. Nothing connects by this.")
     problem: str | None = Field(description="Why it is paused.")
 

@@ -5,7 +5,9 @@ from typing import Any, Literal, Self
 from pydantic import Field, ValidationInfo, model_validator
 
 from butfor_shared import topics
-from butfor_shared.messages.base import Frozen, Message
+from butfor_shared.ids import digest
+from butfor_shared.messages.base import Frozen, Message, is_unset
+from butfor_shared.messages.questions import Evidence
 from butfor_shared.messages.sweeps import Sweep
 
 LONGEST_TEXT, MOST_EVENTS = 500_000, 10_000
@@ -14,11 +16,6 @@ CHECKED = {"checked": True}
 
 
 Role = Literal["root-cause", "trigger", "contributing", "step", "impact", "response", "action"]
-
-
-def _is_unset(value: object) -> bool:
-    """Fields that a document doesn't use are left out of its JSON, and so out of its id."""
-    return value is None or value is False or value == ()
 
 
 class Block(Frozen):
@@ -43,15 +40,15 @@ class Event(Frozen):
         exclude_if=lambda fault: fault is None,  # Given events keep their documents' ids.
         description="How much a detected event reads like the thing that went wrong, 0 to 1.",
     )
-    role: Role | None = Field(default=None, exclude_if=_is_unset, description="Null if given.")
+    role: Role | None = Field(default=None, exclude_if=is_unset, description="Null if given.")
     suspected: bool = Field(
-        default=False, exclude_if=_is_unset, description="The text only suspects it."
+        default=False, exclude_if=is_unset, description="The text only suspects it."
     )
     probability: float | None = Field(
-        default=None, exclude_if=_is_unset, description="That it is a root cause."
+        default=None, exclude_if=is_unset, description="That it is a root cause."
     )
     addresses: tuple[str, ...] = Field(
-        default=(), exclude_if=_is_unset, description="For an action: the events that it is about."
+        default=(), exclude_if=is_unset, description="For an action: the events that it is about."
     )
 
 
@@ -75,12 +72,17 @@ class Text(Frozen):
     id: str = Field(min_length=1)
     text: str
     blocks: tuple[Block, ...] = Field(
-        default=(), exclude_if=_is_unset, description="Headings, lists, tables and code, in order."
+        default=(), exclude_if=is_unset, description="Headings, lists, tables and code, in order."
     )
     events: tuple[Event, ...] | None = Field(default=None, description="Default: detected.")
     pairs: tuple[Pair, ...] | None = Field(default=None, description="Default: all pairs.")
     group: str | None = Field(default=None, description="Keeps related documents in one fold.")
     meta: Any = Field(default=None, description="Passed through to the verdicts.")
+
+    @property
+    def version(self) -> str:
+        """A digest of what is analysed. An edit changes it, and a change to `meta` does not."""
+        return digest(self.model_dump_json(include=Text.model_fields.keys() - {"id", "meta"}))
 
     @model_validator(mode="after")
     def _refuse_contradictions(self, info: ValidationInfo) -> Self:
@@ -132,6 +134,9 @@ class Document(Text, Message):
     task: str = "identify"
     position: int = Field(default=0, description="Its place in the sweep's input.")
     done: tuple[int, ...] = Field(default=(), description="Places of pairs not to ask again.")
+    known: dict[int, tuple[Evidence, ...]] | None = Field(
+        default=None, exclude_if=is_unset, description="Earlier attempts' answers, by place."
+    )
 
     @property
     def topic(self) -> str:

@@ -1,13 +1,14 @@
-"""A line of graphs.jsonl."""
+"""A document's graph: a line of graphs.jsonl, and a record on the topic `graphs`."""
 
 import re
 from bisect import insort
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
-from butfor_shared.messages.base import Frozen
+from butfor_shared import topics
+from butfor_shared.messages.base import Frozen, Message
 from butfor_shared.messages.documents import Event
 from butfor_shared.messages.links import (
     Chain,
@@ -16,17 +17,46 @@ from butfor_shared.messages.links import (
     chains_from,
     leads_to,
 )
+from butfor_shared.messages.sweeps import Method
 
 if TYPE_CHECKING:
     import networkx
 
 
-class Graph(Frozen):
-    id: str
+class GraphJudge(Frozen):
+    """Whose verdicts a graph is built from."""
+
+    method: Method
+    models: tuple[str, ...]
+
+
+class Graph(Message):
+    """Of those for one document and version, the latest that isn't `failed` wins."""
+
+    kind: Literal["graph"] = "graph"
+    id: str = Field(description="The document's.")
     events: list[Event]
     links: list[Link]
     root_causes: list[str] = Field(description="Event ids, best first.")
     note: str | None = Field(default=None, description="Why there are no links, if so.")
+    category: str | None = Field(default=None, description="The kind of its first root cause.")
+    judge: GraphJudge | None = None
+    meta: Any = Field(default=None, description="The document's.")
+    version: str | None = Field(default=None, description="A digest of what was analysed.")
+    status: Literal["decided", "undecided", "failed"] = Field(
+        default="decided", description="If it isn't decided, `note` says why."
+    )
+    sweep: str = ""
+    position: int = Field(default=0, description="The document's place in the sweep's input.")
+    attempt: int = 0
+
+    @property
+    def topic(self) -> str:
+        return topics.GRAPHS
+
+    @property
+    def key(self) -> str:
+        return self.id
 
     @cached_property
     def labels(self) -> dict[str, str]:

@@ -3,15 +3,17 @@ from typing import Any, Literal
 from pydantic import Field
 
 from butfor_shared import topics
-from butfor_shared.messages.base import Frozen, Message
+from butfor_shared.messages.base import Frozen, Message, is_unset
 from butfor_shared.messages.calibrations import Scores
 from butfor_shared.messages.documents import Event
+from butfor_shared.messages.questions import Evidence
 from butfor_shared.messages.sweeps import Sweep
 
 
 class EventPair(Frozen):
     kind: Literal["pair"] = "pair"
     document: str
+    version: str | None = Field(default=None, exclude_if=is_unset, description="The document's.")
     a: Event
     b: Event
     a_text: str
@@ -59,6 +61,9 @@ class Item(Message):
     slices: dict[str, str] = Field(default_factory=dict)
     group: str | None = None
     meta: Any = None
+    known: tuple[Evidence, ...] = Field(
+        default=(), exclude_if=is_unset, description="Earlier attempts' answers, not to ask again."
+    )
 
     @property
     def topic(self) -> str:

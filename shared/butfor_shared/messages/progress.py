@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from butfor_shared import topics
-from butfor_shared.messages.base import Message
+from butfor_shared.messages.base import Message, is_unset
 from butfor_shared.messages.documents import Event
 
 
@@ -34,7 +34,12 @@ class Expected(Progress):
     kind: Literal["expected"] = "expected"
     part: str
     document: str | None = Field(default=None, description="The id that its sender gave it.")
+    version: str | None = Field(default=None, exclude_if=is_unset, description="The document's.")
     position: int = 0
     verdicts: int
     events: tuple[Event, ...] = Field(default=(), description="Those that were detected.")
     note: str | None = Field(default=None, description="Why it could not be read, if so.")
+    attempt: int = 0
+    error: str | None = Field(
+        default=None, exclude_if=is_unset, description="Why it failed. A retry replaces this."
+    )

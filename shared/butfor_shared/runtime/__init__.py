@@ -43,6 +43,8 @@ class Join:
 
     topic: str
     joiner: Joiner
+    limits_input: bool = True
+    """Whether its open keys count as work in flight, which one process bounds."""
 
     def handle(self, message: Message) -> Iterable[Message]:
         return self.joiner.handle(message)

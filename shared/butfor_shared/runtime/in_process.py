@@ -23,7 +23,8 @@ class InProcess:
         self._routes: dict[str, list[Route]] = defaultdict(list)
         for route in routes:
             self._routes[route.topic].append(route)
-        self._joiners = [r.joiner for rs in self._routes.values() for r in rs if type(r) is Join]
+        joins = [r for rs in self._routes.values() for r in rs if isinstance(r, Join)]
+        self._joiners = [join.joiner for join in joins if join.limits_input]
         self._most_open = most_open
         self._batch, self._full_batch = 4, max(4, min(BATCH, most_open // 4))
         self._waiting: list[Message] = []

@@ -14,6 +14,7 @@ from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLS
 from butfor_shared import telemetry, topics
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Message, Opened
+from butfor_shared.messages.findings import GraphOpened
 from butfor_shared.runtime.kafka.batches import Record, send_in_batches
 from butfor_shared.runtime.kafka.catalogue import LARGEST_MESSAGE, TOPICS, Unreadable, family
 from butfor_shared.settings import Settings
@@ -29,7 +30,8 @@ def encode(message: Message) -> Record:
     value = message.to_json()
     if len(value) > LARGEST_MESSAGE:
         raise Unreadable(f"it gives a message of {len(value)} bytes, over {LARGEST_MESSAGE}")
-    return Record(message.topic, message.key.encode(), value, None, type(message) is Opened)
+    opens_join = isinstance(message, Opened | GraphOpened)
+    return Record(message.topic, message.key.encode(), value, goes_first=opens_join)
 
 
 class Bus:

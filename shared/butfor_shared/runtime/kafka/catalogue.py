@@ -9,10 +9,12 @@ from pydantic import Field, TypeAdapter, ValidationError
 from butfor_shared import messages as m
 from butfor_shared import topics
 from butfor_shared.errors import explain
+from butfor_shared.messages.findings import Finding, GraphOpened
 
 LARGEST_MESSAGE = 8 * 2**20
 COMMAND, ANYONE = "the command", "every service"
 RENDERER, GATEWAY, AGGREGATOR = "prompt-renderer", "model-gateway", "decision-aggregator"
+BUILDER = "graph-builder"
 ARMS = ("factual", "counterfactual")
 
 
@@ -36,7 +38,11 @@ TOPICS = {
     topics.EVIDENCE: Topic(
         (m.Opened, m.Evidence), (RENDERER, *(f"{arm}-sampler" for arm in ARMS)), AGGREGATOR
     ),
-    topics.VERDICTS: Topic((m.Verdict,), (AGGREGATOR,), None, ("metrics", COMMAND)),
+    topics.VERDICTS: Topic((m.Verdict,), (AGGREGATOR,), BUILDER, ("metrics", COMMAND)),
+    topics.FINDINGS: Topic(
+        (GraphOpened, Finding), (COMMAND, "pair-finder", BUILDER), BUILDER, (COMMAND,)
+    ),
+    topics.GRAPHS: Topic((m.Graph,), (BUILDER, "pair-finder"), None, ("metrics", COMMAND)),
     topics.PROGRESS: Topic(
         (m.Submitted, m.Expected), (COMMAND, "pair-finder"), None, ("metrics", COMMAND)
     ),
