@@ -16,7 +16,14 @@ class Scores(Frozen):
     forward: float = Field(ge=0, le=1, description="The probability that a caused b.")
     backward: float = Field(ge=0, le=1)
     threshold: float = Field(description="The probability above which such a pair is causal.")
-    balanced: bool = Field(default=False, description="Whether it is from a half-causal suite.")
+    balanced: bool = Field(
+        default=False, description="Whether a base rate was given, and has set the threshold."
+    )
+    held_out: bool = Field(
+        default=False,
+        exclude_if=lambda held_out: not held_out,
+        description="Whether EventStoryLine's weights for an unseen topic gave it.",
+    )
     ask: bool = Field(default=False, description="Whether the models could change the verdict.")
 
 
@@ -50,6 +57,10 @@ class Rule(Frozen):
 
     def cut(self, scores: Scores) -> float:
         return logit(scores.threshold if scores.balanced else self.threshold or scores.threshold)
+
+    def probability(self, odds: float, scores: Scores) -> float:
+        """Under a given base rate, Bayes' rule moves the odds so that the cut is at even odds."""
+        return sigmoid(odds - self.cut(scores) if scores.balanced else odds)
 
     def move(self, p_factual: float, delta_p: float) -> float:
         step = self.asked + self.p_factual * p_factual + self.delta_p * delta_p
