@@ -65,7 +65,7 @@ async def estimate(plan: Plan) -> Estimate:
     with ExitStack() as stack:
         resumes = (plan.out / STORE).exists()
         store = stack.enter_context(RunFolder.open(plan.out)).store if resumes else RecentAnswers()
-        gateways = {caller.model: Gateway(caller, store) for caller in plan.callers}
+        gateways = {caller.model: Gateway(caller, store, dry=True) for caller in plan.callers}
         if plan.uses_encoder:
             await run_locally(load_encoder)
         routes = [*PairFinder(plan.sweep).routes(), Step(topics.ITEMS, look_at)]

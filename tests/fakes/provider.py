@@ -36,8 +36,30 @@ class Seen:
     def prompt(self):
         if self.format == "gemini":
             return self.body["contents"][0]["parts"][0]["text"]
-        content = self.body["messages"][0]["content"]
+        content = self.body["messages"][-1]["content"]
         return content if isinstance(content, str) else "".join(part["text"] for part in content)
+
+    @property
+    def system(self):
+        if self.format == "gemini":
+            return self.body.get("systemInstruction", {"parts": [{}]})["parts"][0].get("text")
+        first = self.body["messages"][0]
+        return first["content"] if first["role"] == "system" else self.body.get("system")
+
+    @property
+    def schema(self):
+        """The schema that the reply is held to, if structured output was asked for."""
+        return (
+            self.body.get("response_format", {}).get("json_schema", {}).get("schema")
+            or self.body.get("output_config", {}).get("format", {}).get("schema")
+            or self.settings.get("responseJsonSchema")
+            or self.body.get("format")
+        )
+
+    @property
+    def cap(self):
+        names = ("max_tokens", "max_completion_tokens", "maxOutputTokens", "num_predict")
+        return next(self.settings[name] for name in names if name in self.settings)
 
     @property
     def question(self):
@@ -54,15 +76,18 @@ class Seen:
 
 @dataclass
 class Say:
-    """A reply. One text stands for all the samples that were asked for."""
+    """A reply. One text stands for all the samples that were asked for. A dict is sent as JSON."""
 
-    texts: str | list | None
+    texts: str | dict | list | None
     tokens: dict | None = None
     truncated: bool = False
     thinking: str | None = None
     prompt_tokens: int | None = None
     cached: int = 0
     output_tokens: int = 3
+    refusal: str | None = None
+    snapshot: str | None = None
+    cost: float | None = None
 
 
 def error(status, message, headers=None, **fields):
@@ -76,14 +101,17 @@ def by_prompt(seen):
 
 
 class FakeProvider:
-    """`respond` takes a Seen and gives a text, a list of texts, a Say or a raw response."""
+    """`respond` takes a Seen and gives a text, a dict, a list of them, a Say or a response."""
 
     def __init__(self, respond=by_prompt, keep=True):
         self.respond, self.keep = respond, keep
         self.calls, self.count, self.replies = [], 0, []
+        self.listing = {}
+        """What a self-hosted server says of its models."""
         self._loop = asyncio.new_event_loop()
         app = web.Application(client_max_size=2**26)
         app.router.add_post("/{path:.*}", self._handle)
+        app.router.add_get("/{path:.*}", self._list_models)
         self._runner = web.AppRunner(
             app, access_log=None, shutdown_timeout=0.1, handler_cancellation=True
         )
@@ -116,6 +144,9 @@ class FakeProvider:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
 
+    async def _list_models(self, request):
+        return web.json_response(self.listing)
+
     async def _handle(self, request):
         body = orjson.loads(await request.read())
         seen = Seen(self.count, request.path, request.headers, body, request)
@@ -128,6 +159,7 @@ class FakeProvider:
             return said
         say = said if isinstance(said, Say) else Say(said)
         texts = say.texts if isinstance(say.texts, list) else [say.texts] * seen.n
+        texts = [orjson.dumps(t).decode() if isinstance(t, dict) else t for t in texts]
         tokens = say.prompt_tokens or len(seen.prompt) // 4
         reply = WRITERS[seen.format](seen, say, texts, tokens)
         if self.keep:
@@ -142,19 +174,27 @@ def _logprobs(seen, say):
     return [{**top[0], "top_logprobs": top}]
 
 
+def _ending(say, finished, truncated, refused):
+    if say.refusal:
+        return refused
+    return truncated if say.truncated else finished
+
+
 def _openai(seen, say, texts, tokens):
     logprobs = _logprobs(seen, say)
     thinking = {"reasoning_content": say.thinking} if say.thinking else {}
+    refusal = {"refusal": say.refusal} if say.refusal else {}
+    cost = {} if say.cost is None else {"cost": say.cost}
     output = say.output_tokens * len(texts)
     return {
         "id": "chatcmpl-1",
         "object": "chat.completion",
         "created": 1,
-        "model": seen.model,
+        "model": say.snapshot or seen.model,
         "choices": [
             {
                 "index": index,
-                "message": {"role": "assistant", "content": text, **thinking},
+                "message": {"role": "assistant", "content": text, **thinking, **refusal},
                 "finish_reason": "length" if say.truncated else "stop",
                 "logprobs": logprobs and {"content": logprobs},
             }
@@ -165,6 +205,7 @@ def _openai(seen, say, texts, tokens):
             "completion_tokens": output,
             "total_tokens": tokens + output,
             "prompt_tokens_details": {"cached_tokens": say.cached},
+            **cost,
         },
     }
 
@@ -176,9 +217,9 @@ def _anthropic(seen, say, texts, tokens):
         "id": "msg_1",
         "type": "message",
         "role": "assistant",
-        "model": seen.model,
+        "model": say.snapshot or seen.model,
         "content": thinking * bool(say.thinking) + text * bool(texts[0]),
-        "stop_reason": "max_tokens" if say.truncated else "end_turn",
+        "stop_reason": _ending(say, "end_turn", "max_tokens", "refusal"),
         "usage": {
             "input_tokens": tokens - say.cached,
             "cache_read_input_tokens": say.cached,
@@ -193,10 +234,11 @@ def _gemini(seen, say, texts, tokens):
         "candidates": [
             {
                 "content": {"role": "model", "parts": thinking + [{"text": text}] * bool(text)},
-                "finishReason": "MAX_TOKENS" if say.truncated else "STOP",
+                "finishReason": _ending(say, "STOP", "MAX_TOKENS", "SAFETY"),
             }
             for text in texts
         ],
+        "modelVersion": say.snapshot or seen.model,
         "usageMetadata": {
             "promptTokenCount": tokens,
             "cachedContentTokenCount": say.cached,
@@ -208,8 +250,12 @@ def _gemini(seen, say, texts, tokens):
 
 def _ollama(seen, say, texts, tokens):
     return {
-        "model": seen.model,
-        "message": {"role": "assistant", "content": texts[0] or "", "thinking": say.thinking},
+        "model": say.snapshot or seen.model,
+        "message": {
+            "role": "assistant",
+            "content": texts[0] or say.refusal or "",
+            "thinking": say.thinking,
+        },
         "done": True,
         "done_reason": "length" if say.truncated else "stop",
         "logprobs": _logprobs(seen, say),

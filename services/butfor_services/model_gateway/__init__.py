@@ -2,37 +2,52 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import count
 
 from butfor_services.model_gateway.adapters import Order
-from butfor_services.model_gateway.budget import Budget
+from butfor_services.model_gateway.budget import Budget, Funds, Hold
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.failures import Failure, Stop
+from butfor_services.model_gateway.identities import answer_key
 from butfor_services.model_gateway.store import Store
 from butfor_services.model_gateway.strategy import Strategy
 from butfor_services.model_gateway.turns import Turns
 from butfor_shared import topics
-from butfor_shared.ids import digest
 from butfor_shared.messages import Call, Reply, Request
 from butfor_shared.runtime import Job
 
 _arrivals = count()
 
 
+@dataclass(slots=True)
+class Purchase:
+    """A request, and the calls that have been made for it in this run or an earlier one."""
+
+    request: Request
+    name: str
+    arrival: int
+    calls: list[Call]
+
+
 class Gateway:
-    def __init__(self, caller: Caller, store: Store, budget: Budget | None = None) -> None:
+    def __init__(
+        self, caller: Caller, store: Store, funds: Funds | None = None, *, dry: bool = False
+    ) -> None:
         self.caller = caller
+        self._identity = store.identify(caller.origin, keep=not dry)
         self._strategy = Strategy(caller.adapter)
         self._store = store
-        self._budget = budget or Budget(cap=None)
+        self._funds = funds or Budget(cap=None)
         self._asking = Turns()
+        self._first_bill = asyncio.Lock()
 
     def routes(self) -> list[Job]:
         """It takes on more than it may call at once, since some wait for a warm cache."""
         return [Job(topics.requests(self.caller.model), self.answer, 2 * self.caller.concurrency)]
 
     async def answer(self, request: Request) -> list[Reply]:
-        """Always replies: a call that finally fails gives a reply with the reason."""
+        """A call that finally fails gives a reply with the reason. A store that fails raises."""
         name, error, arrival = self.name(request), None, next(_arrivals)
         # An identical request waits here, and then finds its answer in the store.
         await self._asking.take(name)
@@ -43,48 +58,75 @@ class Gateway:
                 if error or not (orders := self._strategy.orders(request, calls, used)):
                     break
                 try:
-                    await self._buy(request, name, orders, calls, arrival)
+                    await self._buy(Purchase(request, name, arrival, calls), orders)
                 except Failure as failure:
                     error = f"{request.model}: {failure}"
         finally:
             self._asking.leave(name)
+        self._store.note_used(used)
         spare = () if len(used) == len(calls) else tuple(c for c in calls if c not in used)
         return [reply_to(request, name, used, spare, error)]
 
     def name(self, request: Request) -> str:
-        return digest(self.caller.identity, request.wording.whole, request.ask.temperature)
+        return answer_key(self._identity, request)
 
     def to_buy(self, request: Request) -> Sequence[Order]:
         """The calls that a request would start with, given what is stored."""
         calls = self._store.recall(self.name(request), request)
         return self._strategy.orders(request, calls, self._strategy.fitting(request.ask, calls))
 
-    async def _buy(
-        self, request: Request, name: str, orders: list[Order], calls: list[Call], arrival: int
-    ) -> None:
-        if self.caller.stopped:
-            raise Stop(self.caller.stopped)
-        if self._budget.cap is not None:
-            await self._budget.hold(sum(map(self.caller.dearest, orders)), arrival)
-        try:
-            if len(orders) == 1:
-                await self._place(orders[0], request, name, calls)
-                return
-            placed = [self._place(order, request, name, calls) for order in orders]
-            # Every call runs to its end, so that none is paid for and then dropped.
-            for result in await asyncio.gather(*placed, return_exceptions=True):
-                if result:
-                    raise result
-        finally:
-            self._budget.release(arrival)
+    async def _buy(self, purchase: Purchase, orders: list[Order]) -> None:
+        caller = self.caller
+        if caller.stopped:
+            raise Stop(caller.stopped)
+        if not self._funds.limits(purchase.request.ask):
+            await self._place_all(purchase, orders, hold=None)
+        elif caller.adapter.reports_cost and not caller.pacer.successes:
+            # Only the first bill shows how much to set aside. The other orders come round again.
+            async with self._first_bill:
+                if not caller.pacer.successes:
+                    await self._place_with_hold(purchase, orders[:1])
+        else:
+            await self._place_with_hold(purchase, orders)
 
-    async def _place(self, order: Order, request: Request, name: str, calls: list[Call]) -> None:
-        if call := await self.caller.call(order, self._strategy):
-            calls.append(call)
-            self._budget.spend(call.cost)
-            self._store.add(name, request, call)
-            if call.error:
-                raise Failure(call.error)
+    async def _place_with_hold(self, purchase: Purchase, orders: list[Order]) -> None:
+        tariff = self.caller.tariff
+        amount = sum(map(tariff.highest_cost, orders)) if tariff.price() else None
+        hold = await self._funds.hold(purchase.request.ask, amount, purchase.arrival)
+        settle = hold.release
+        try:
+            await self._place_all(purchase, orders, hold)
+        except asyncio.CancelledError:
+            settle = hold.forfeit
+            raise
+        finally:
+            settle()
+
+    async def _place_all(self, purchase: Purchase, orders: list[Order], hold: Hold | None) -> None:
+        if len(orders) == 1:
+            await self._place(purchase, orders[0], hold)
+            return
+        placed = [self._place(purchase, order, hold) for order in orders]
+        # Every call runs to its end, so that none is paid for and then dropped.
+        errors = [error for error in await asyncio.gather(*placed, return_exceptions=True) if error]
+        if errors:
+            # One that is no Failure, such as a full disk, must end the run.
+            raise next((error for error in errors if not isinstance(error, Failure)), errors[0])
+
+    async def _place(self, purchase: Purchase, order: Order, hold: Hold | None) -> None:
+        call = await self.caller.call(order, self._strategy)
+        if call is None:
+            return
+        purchase.calls.append(call)
+        if hold:
+            hold.spend(call.cost)
+        try:
+            self._store.add(purchase.name, purchase.request, call)
+        except Exception as error:
+            self.caller.stop(f"its answers can't be stored ({error})")
+            raise
+        if call.error:
+            raise Failure(call.error)
 
 
 def reply_to(

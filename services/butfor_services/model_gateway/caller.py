@@ -3,40 +3,39 @@
 import asyncio
 import logging
 import random
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
-from functools import cached_property
-from time import monotonic
+from time import monotonic, time
 
 from butfor_services.model_gateway.adapters import Adapter, Order, Output
 from butfor_services.model_gateway.failures import (
     Failure,
     Refused,
+    Rejected,
     Retry,
     Stop,
     Throttled,
     TooLong,
     Unreachable,
 )
-from butfor_services.model_gateway.narrowing import narrow
+from butfor_services.model_gateway.identities import Origin, origin_of
+from butfor_services.model_gateway.narrowing import lower_cap, narrow
 from butfor_services.model_gateway.pacer import Pacer
-from butfor_services.model_gateway.prices import (
-    FREE,
-    cost_of,
-    estimate_tokens,
-    listed_price,
-    most_it_costs,
-)
+from butfor_services.model_gateway.prices import Tariff, estimate_tokens
 from butfor_services.model_gateway.strategy import Strategy
 from butfor_services.model_gateway.warming import Warmer
-from butfor_shared.ids import digest
 from butfor_shared.messages import Call, Usage
+from butfor_shared.messages.questions import Spans
 from butfor_shared.settings import ModelSettings, Price
 
 log = logging.getLogger("butfor")
 
 MOST_ATTEMPTS = 12
 FIRST_CONTACT = 8.0
+"""Seconds for which an address that has never answered is tried."""
 SMALLEST_CONTEXT = 256
+REJECTED_ALIKE = 3
+"""If this many passages are rejected in the same words, and none is answered, so will all be."""
 
 # Its own generator, so that a program that seeds `random` doesn't get the same ids twice.
 _ids = random.Random()
@@ -49,21 +48,34 @@ class Caller:
         self.model, self.adapter, self._limits = model, adapter, limits
         self.concurrency = limits.concurrency or adapter.concurrency
         self.pacer = Pacer(self.concurrency, limits, starts_alone=not adapter.in_process)
-        self.identity = digest(model, limits.options, limits.context)
-        """Covers the settings that change the model's answers."""
+        self.tariff = Tariff(adapter, limits.price)
         self.stopped: str | None = None
         self.send: Callable[[Order], Awaitable[Output]] = adapter.call
         """Makes one attempt. A service wraps it, to count attempts."""
         self._warmer = Warmer(adapter.caches_from if self.concurrency > 1 else None)
         self._patience = patience
+        self._context: int | None = None
+        self._rejected: dict[str, set[str]] = defaultdict(set)
 
-    @cached_property
+    @property
+    def origin(self) -> Origin:
+        """Its revision is known once the adapter has been checked."""
+        return origin_of(self.model, self.adapter, self._limits)
+
+    @property
+    def identity(self) -> str:
+        """Covers all that we know to change the model's answers."""
+        return self.origin.identity
+
+    @property
+    def former_identity(self) -> str:
+        """As 0.2.0 had it, with no address or revision."""
+        return self.origin.settings
+
+    @property
     def price(self) -> Price | None:
-        """Looked up late, so that the first call doesn't wait for the price list."""
-        if self._limits.price or self.adapter.is_free:
-            return self._limits.price or FREE
-        provider = self.adapter.price_list
-        return listed_price(provider, self.adapter.name) if provider else None
+        """For a short prompt, now."""
+        return self.tariff.price()
 
     @property
     def most_open(self) -> int:
@@ -73,29 +85,37 @@ class Caller:
     def restart(self) -> None:
         """Tries a stopped model again, slowly until a call succeeds."""
         self.stopped = None
+        self._rejected.clear()
         self.pacer.restart()
-
-    def dearest(self, order: Order) -> float:
-        return most_it_costs(order, self.price)
 
     async def call(self, order: Order, strategy: Strategy) -> Call | None:
         """None if what has been learnt about the model means that the order should change."""
-        whole, length, attempts, strikes = order.wording, len(order.wording.passage), 0, 0
+        asked, length = order, len(order.wording.passage)
+        attempts = strikes = 0
+        kept: Spans = ()
+        if self._context:
+            order = lower_cap(order, self._context) or order
         while True:
             successes = self.pacer.successes
             try:
                 output = await self._attempt(order, strategy)
-                return output and self._record(order, output, strategy, order.wording is not whole)
+                return output and self._record(order, output, strategy, asked.max_tokens, kept)
             except Refused:
                 return None
             except TooLong as failure:
-                length = int(length * failure.fits)
-                order = order._replace(wording=narrow(whole, length, str(failure)))
+                self._context = failure.context or self._context
+                if lowered := lower_cap(order, self._context, was_refused=True):
+                    order = lowered
+                else:
+                    length = int(length * failure.fits)
+                    kept = narrow(asked.wording, length, str(failure))
+                    order = order._replace(wording=asked.wording.narrowed(kept))
             except Retry as failure:
                 attempts += 1
                 await self._back_off(failure, attempts)
                 # Only a failure among others' successes counts against this prompt.
-                strikes += not isinstance(failure, Throttled) and self.pacer.successes > successes
+                if self.pacer.successes > successes and not isinstance(failure, Throttled):
+                    strikes += 1
                 if strikes == MOST_ATTEMPTS:
                     raise Failure(f"{failure} (tried {attempts} times)") from None
 
@@ -117,7 +137,10 @@ class Caller:
                 self._give_up_if_hopeless(failure)
                 raise
             except Stop as failure:
-                raise self._stop(str(failure)) from None
+                raise self.stop(str(failure)) from None
+            except Rejected as failure:
+                self._stop_if_all_are_rejected(order, str(failure))
+                raise
             finally:
                 self.pacer.leave()
         finally:
@@ -134,20 +157,30 @@ class Caller:
     def _give_up_if_hopeless(self, failure: Retry) -> None:
         waited = monotonic() - self.pacer.failing_since
         if (failure.delay or 0) > self._patience:
-            raise self._stop(f"{failure}; it asks to wait {failure.delay:.0f} s")
+            raise self.stop(f"{failure}; it asks to wait {failure.delay:.0f} s")
         if isinstance(failure, Unreachable) and not self.pacer.successes and waited > FIRST_CONTACT:
-            raise self._stop(f"{failure}; check the address, and that the server is running")
+            raise self.stop(f"{failure}; check the address, and that the server is running")
         if waited > self._patience:
-            raise self._stop(f"{failure}; no call has succeeded for {waited:.0f} s")
+            raise self.stop(f"{failure}; no call has succeeded for {waited:.0f} s")
         if self.pacer.outage_began:
             log.warning("%s is failing (%s); pausing until it recovers", self.model, failure)
 
-    def _stop(self, reason: str) -> Stop:
+    def _stop_if_all_are_rejected(self, order: Order, reason: str) -> None:
+        if not self.pacer.successes:
+            self._rejected[reason].add(order.wording.passage or order.wording.question)
+            if len(self._rejected[reason]) >= REJECTED_ALIKE:
+                raise self.stop(reason)
+
+    def stop(self, reason: str) -> Stop:
+        """No further call starts."""
         self.stopped = self.stopped or reason
         self.pacer.release()
         return Stop(self.stopped)
 
-    def _record(self, order: Order, output: Output, strategy: Strategy, narrowed: bool) -> Call:
+    def _record(
+        self, order: Order, output: Output, strategy: Strategy, cap: int, kept: Spans
+    ) -> Call:
+        """`cap` is the one asked for, even if it was lowered: asking again would be no use."""
         usage = output.usage or Usage(
             input=estimate_tokens(order.wording),
             output=sum(len(sample.text) // 4 + 1 for sample in output.samples),
@@ -160,11 +193,13 @@ class Caller:
             first_token=None if error else first_token,
             weighed=order.probabilities,
             temperature=output.temperature,
-            max_tokens=order.max_tokens,
+            max_tokens=cap,
             usage=usage,
-            cost=cost_of(usage, self.price),
-            narrowed_to=order.wording.passage if narrowed else None,
+            cost=self.tariff.charge(usage, output.billed),
+            kept=kept,
             error=error,
+            snapshot=output.snapshot if isinstance(output.snapshot, str) else None,
+            at=time(),
         )
 
 

@@ -28,10 +28,14 @@ class Unreachable(Retry):
 class TooLong(Failure):
     """The prompt is over the model's context. About `fits` of its passage would fit."""
 
-    def __init__(self, reason: str, fits: float = 0.6) -> None:
+    def __init__(self, reason: str, fits: float = 0.6, context: int | None = None) -> None:
         super().__init__(reason)
-        self.fits = fits
+        self.fits, self.context = fits, context
+
+
+class Rejected(Failure):
+    """The provider gave a reason that we don't know. It may hold for every prompt."""
 
 
 class Refused(Failure):
-    """The model doesn't take a parameter. The adapter has noted it, and will leave it out."""
+    """The model doesn't take a parameter. The adapter has noted it, and will do without."""

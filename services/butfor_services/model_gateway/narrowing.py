@@ -1,32 +1,50 @@
-"""Fits a passage to a model's context by keeping the text around its two events."""
+"""Fits a call to a model's context: by a lower cap, or else by less of the passage."""
 
+from butfor_services.model_gateway.adapters import Order
 from butfor_services.model_gateway.failures import Failure
+from butfor_services.model_gateway.prices import estimate_tokens
 from butfor_shared.messages import Wording
+from butfor_shared.messages.questions import Spans
 
-GAP = "[...]"
+LEAST_ROOM_TOKENS = 256
+ESTIMATE_MARGIN = 1.3
 
 
-def narrow(wording: Wording, length: int, why: str) -> Wording:
-    """Keeps at most `length` characters, in whole words, and marks each gap."""
+def lower_cap(order: Order, context: int | None, *, was_refused: bool = False) -> Order | None:
+    """Servers count the cap as part of the context. None if it needn't or shouldn't go lower."""
+    cap = order.max_tokens
+    if context:
+        cap = min(cap, context - int(ESTIMATE_MARGIN * estimate_tokens(order.wording)) - 64)
+    if was_refused and cap == order.max_tokens:
+        cap //= 2
+    # A prompt that needs more than this leaves is narrowed, so that there is room to answer.
+    cap = max(cap, LEAST_ROOM_TOKENS, (context or 0) // 8)
+    return order._replace(max_tokens=cap) if cap < order.max_tokens else None
+
+
+def narrow(wording: Wording, length: int, why: str) -> Spans:
+    """What to keep: at most `length` characters around the events, in whole words."""
     passage, focus = wording.passage, sorted(wording.focus)
-    if not focus or length < _length(_around(focus, 0, len(passage))):
+    if wording.reply_schema or not focus or length < _length(_around(focus, 0, len(passage))):
         raise Failure(f"the prompt is over the model's context limit ({why})")
     low, high = 0, len(passage)
     while low < high:
         middle = (low + high + 1) // 2
         fits = _length(_around(focus, middle, len(passage))) <= length
-        low, high = (middle, high) if fits else (low, middle - 1)
-    pieces: list[str] = []
+        if fits:
+            low = middle
+        else:
+            high = middle - 1
+    kept = []
     for start, end in _around(focus, low, len(passage)):
         inside = [span for span in focus if start <= span[0] and span[1] <= end]
         first, last = inside[0][0], max(span[1] for span in inside)
         if start > 0:
             start = passage.find(" ", start, first) + 1 or start
-            pieces += [] if pieces else [GAP]
         if end < len(passage):
             end = max(passage.rfind(" ", last, end), 0) or end
-        pieces += [passage[start:end], *([GAP] if end < len(passage) else [])]
-    return wording.model_copy(update={"passage": " ".join(pieces), "focus": ()})
+        kept.append((start, end))
+    return tuple(kept)
 
 
 def _around(focus: list[tuple[int, int]], reach: int, size: int) -> list[tuple[int, int]]:

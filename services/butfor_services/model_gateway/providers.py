@@ -21,6 +21,7 @@ PROVIDERS = {
     "ollama": "ollama:Ollama",
     "openai": "openai:OpenAI",
     "openrouter": "presets:OpenRouter",
+    "python": "function:Function",
     "vllm": "presets:Vllm",
 }
 

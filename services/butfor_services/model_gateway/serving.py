@@ -99,6 +99,7 @@ class ServedGateway:
         state = GatewayState(
             model=caller.model,
             identity=caller.identity,
+            former_identity=caller.former_identity,
             host=caller.adapter.host,
             problem=caller.stopped,
         )

@@ -1,10 +1,14 @@
 """Every prompt and every paid call, so that no answer is bought twice."""
 
 from collections import OrderedDict
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
+from time import time
 from typing import NamedTuple, Protocol
 
 import orjson
 
+from butfor_services.model_gateway.identities import Origin
 from butfor_shared.database import Database
 from butfor_shared.messages import Call, Reply, Request, Usage, Wording
 
@@ -12,11 +16,19 @@ TABLES = """
 CREATE TABLE IF NOT EXISTS passages (id TEXT PRIMARY KEY, lead TEXT, passage TEXT);
 CREATE TABLE IF NOT EXISTS prompts (id TEXT PRIMARY KEY, passage TEXT, question TEXT, focus TEXT);
 CREATE TABLE IF NOT EXISTS calls (prompt TEXT, id TEXT, model TEXT, call TEXT, UNIQUE (prompt, id));
+CREATE TABLE IF NOT EXISTS framings (prompt TEXT PRIMARY KEY, system TEXT, reply_schema TEXT);
+CREATE TABLE IF NOT EXISTS origins (settings TEXT, server TEXT, revision TEXT, identity TEXT);
 """
 WRITE_AT_ONCE = 100
 
 
 class Store(Protocol):
+    def identify(self, origin: Origin, *, keep: bool) -> str:
+        """The identity under which this model's answers are kept."""
+
+    def note_used(self, calls: Sequence[Call]) -> None:
+        """Is told which recalled calls served."""
+
     def recall(self, name: str, request: Request) -> list[Call]: ...
 
     def add(self, name: str, request: Request, call: Call) -> None: ...
@@ -28,6 +40,12 @@ class RecentAnswers:
     def __init__(self, size: int = 10_000) -> None:
         self._size = size
         self._calls: OrderedDict[tuple[str, str], list[Call]] = OrderedDict()
+
+    def identify(self, origin: Origin, *, keep: bool) -> str:
+        return origin.identity
+
+    def note_used(self, calls: Sequence[Call]) -> None:
+        """None of them is from an earlier run."""
 
     def recall(self, name: str, request: Request) -> list[Call]:
         return list(self._calls.get((request.ask.sweep, name), ()))
@@ -44,12 +62,58 @@ class Spending(NamedTuple):
     cost: float | None
 
 
+class Reuse(NamedTuple):
+    answers: int
+    since: datetime | None
+    """When the oldest was bought. 0.2.0 kept no dates."""
+
+
 class AnswerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._unwritten: dict[str, list[tuple[Request | Reply, Call]]] = {}
+        self._opened_at = time()
+        self._reused: dict[str, float | None] = {}
         database.executescript(TABLES)
         database.before_commit.append(self._write)
+
+    def identify(self, origin: Origin, *, keep: bool) -> str:
+        """The first server to resume 0.2.0's answers adopts them, unless `keep` is false."""
+        query = (
+            "SELECT server, revision, identity FROM origins WHERE settings = ? ORDER BY rowid DESC"
+        )
+        seen = self._database.execute(query, [origin.settings]).fetchall()
+        # A server that is down is taken to hold what it last held.
+        same = [
+            (revision, identity)
+            for server, revision, identity in seen
+            if server == origin.server and origin.revision in {revision, None}
+        ]
+        if same:
+            revision, identity = same[0]
+        elif not seen and self._has_undated_calls(origin.model):
+            revision, identity = origin.revision, origin.settings
+        else:
+            revision, identity = origin.revision, origin.identity
+        if keep:
+            row = (origin.settings, origin.server, revision, identity)
+            self._database.execute("INSERT INTO origins VALUES (?, ?, ?, ?)", row)
+            self._database.commit_soon()
+        return str(identity)
+
+    def _has_undated_calls(self, model: str) -> bool:
+        query = "SELECT 1 FROM calls WHERE model = ? AND json_extract(call, '$.at') IS NULL"
+        return self._database.execute(query, [model]).fetchone() is not None
+
+    def note_used(self, calls: Sequence[Call]) -> None:
+        for call in calls:
+            if call.at is None or call.at < self._opened_at:
+                self._reused[call.id] = call.at
+
+    def reused(self) -> Reuse:
+        """The calls of earlier runs that have served since the store was opened."""
+        oldest = min((at or 0 for at in self._reused.values()), default=0)
+        return Reuse(len(self._reused), datetime.fromtimestamp(oldest, UTC) if oldest else None)
 
     def recall(self, name: str, request: Request) -> list[Call]:
         return self.calls(name)
@@ -79,6 +143,14 @@ class AnswerStore:
             ],
         )
         insert(
+            "INSERT OR IGNORE INTO framings VALUES (?, ?, ?)",
+            [
+                (name, wording.system, wording.reply_schema)
+                for name, wording in prompts.items()
+                if wording.system or wording.reply_schema
+            ],
+        )
+        insert(
             "INSERT OR IGNORE INTO calls VALUES (?, ?, ?, ?)",
             [
                 (name, call.id, request.model, call.to_json().decode())
@@ -97,13 +169,38 @@ class AnswerStore:
     def wording(self, name: str) -> Wording | None:
         self._write()
         row = self._database.execute(
-            "SELECT lead, passages.passage, question, focus FROM prompts"
-            " JOIN passages ON passages.id = prompts.passage WHERE prompts.id = ?",
+            "SELECT lead, passages.passage, question, focus, system, reply_schema FROM prompts"
+            " JOIN passages ON passages.id = prompts.passage"
+            " LEFT JOIN framings ON framings.prompt = prompts.id WHERE prompts.id = ?",
             [name],
         ).fetchone()
         if row is None:
             return None
-        return Wording(lead=row[0], passage=row[1], question=row[2], focus=orjson.loads(row[3]))
+        lead, passage, question, focus, system, reply_schema = row
+        return Wording(
+            lead=lead,
+            passage=passage,
+            question=question,
+            focus=orjson.loads(focus),
+            system=system or "",
+            reply_schema=reply_schema or "",
+        )
+
+    def erase_all_but(self, names: Collection[str]) -> None:
+        """Removes the text of every other prompt and reply. What they cost is still counted."""
+        self._write()
+        run = self._database.execute
+        run("CREATE TEMP TABLE kept (id TEXT PRIMARY KEY)")
+        self._database.executemany("INSERT OR IGNORE INTO kept VALUES (?)", zip(names))
+        run("DELETE FROM prompts WHERE id NOT IN kept")
+        run("DELETE FROM framings WHERE prompt NOT IN kept")
+        run("DELETE FROM passages WHERE id NOT IN (SELECT passage FROM prompts)")
+        run(
+            "UPDATE calls SET prompt = '',"
+            " call = json_remove(call, '$.samples', '$.narrowed_to', '$.error')"
+            " WHERE prompt NOT IN kept"
+        )
+        run("DROP TABLE kept")
 
     def spending(self) -> dict[str, Spending]:
         """By model, over every attempt in this run folder."""

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from math import exp
 
 from butfor_services.model_gateway.adapters import Adapter, Order, Output
-from butfor_shared.messages import Ask, Call, Request
+from butfor_shared.messages import Ask, Call, Form, Request
+from butfor_shared.thinking import SECOND_THOUGHTS, answers_first, shows_thinking
 
 REASONED_CAP = 1024
 THINKING_CAP = 8192
 IMPOSSIBLE = -9999
+NO_TRUST, FULL_TRUST = -3, 10
+"""Each usable set of probabilities adds one to the trust in them, and each other takes one."""
 
 
 class Strategy:
@@ -17,7 +20,7 @@ class Strategy:
     def __init__(self, adapter: Adapter) -> None:
         self._adapter = adapter
         self._trust = 1 if adapter.in_process else 0
-        self._thinks = False
+        self._needs_room: set[Form] = set()
 
     def fitting(self, ask: Ask, calls: Sequence[Call]) -> tuple[Call, ...]:
         """The calls that answer `ask`. One that ran out of tokens under a lower cap doesn't."""
@@ -52,7 +55,9 @@ class Strategy:
             # Until probabilities have proved good, the call brings samples too.
             return [order._replace(samples=min(missing, most))]
         return [
-            Order(wording, ask.temperature, cap, min(most, left), seed=ask.seed + left)
+            Order(
+                wording, ask.temperature, cap, min(most, left), seed=ask.seed + left, form=ask.form
+            )
             for left in range(missing, 0, -most)
         ]
 
@@ -66,31 +71,48 @@ class Strategy:
         """Returns the first token's log probabilities, if they can stand in for sampling."""
         if len(output.samples) == 1 < order.samples:
             self._adapter.most_samples = 1
-        if output.thought and any(sample.truncated for sample in output.samples):
-            self._thinks = True
+        if not order.only_probabilities and self._was_still_thinking(output):
+            self._needs_room.add(order.form)
         if not order.probabilities:
             return None
-        first_token = _yes_and_no(output.first_token or {}, self._adapter.least_mass)
-        if not self._adapter.in_process:
-            self._trust = min(10, self._trust + (1 if first_token else -1))
-        if not output.first_token:
+        # The first token of a thought is not the answer, even if it is "Yes".
+        if not output.first_token or _deliberates(output):
             self._adapter.gives_probabilities = False
+            return None
+        first_token = _yes_and_no(output.first_token, self._adapter.least_mass)
+        if not self._adapter.in_process:
+            self._trust = min(FULL_TRUST, self._trust + (1 if first_token else -1))
         return first_token
 
     @property
     def _weighs(self) -> bool:
-        return self._adapter.gives_probabilities and self._trust > -3
+        return self._adapter.gives_probabilities and self._trust > NO_TRUST
+
+    def _was_still_thinking(self, output: Output) -> bool:
+        cut_off = [sample.text for sample in output.samples if sample.truncated]
+        if cut_off and (output.thought or any(map(shows_thinking, cut_off))):
+            return True
+        # A server's template may have opened a thought, and then nothing in the reply shows it.
+        return not self._adapter.in_process and not all(map(answers_first, cut_off))
 
     def _cap(self, ask: Ask) -> int:
         if ask.max_tokens:
             return ask.max_tokens
-        if self._thinks:
-            return THINKING_CAP
-        return REASONED_CAP if ask.reasoned else self._adapter.short_cap[ask.form]
+        if ask.form in self._needs_room:
+            return THINKING_CAP + (ask.reply_tokens or 0)
+        if ask.reply_tokens:
+            return ask.reply_tokens
+        usual = self._adapter.usual_cap[ask.form]
+        return max(usual, REASONED_CAP) if ask.reasoned else usual
 
 
 def _may_weigh(ask: Ask) -> bool:
     return ask.form == "yes-no" and not ask.reasoned and not ask.exact
+
+
+def _deliberates(output: Output) -> bool:
+    texts = (sample.text for sample in output.samples)
+    return output.thought or any(shows_thinking(t) or SECOND_THOUGHTS.search(t) for t in texts)
 
 
 def _yes_and_no(tokens: dict[str, float], least_mass: float) -> dict[str, list[float]] | None:

@@ -1,9 +1,11 @@
 """Prompt -> requests, and replies -> evidence. One sampler runs for each arm."""
 
-from butfor_services.sampler.reading import read_sample
+from typing import Literal
+
+from butfor_services.sampler.reading import read_with_reason
 from butfor_services.sampler.tokens import chance_of_yes
 from butfor_shared import topics
-from butfor_shared.messages import Answer, Arm, Evidence, Prompt, Reply, Request
+from butfor_shared.messages import Answer, Arm, Call, Evidence, Prompt, Reply, Request
 from butfor_shared.runtime import Route, Step
 
 
@@ -16,7 +18,8 @@ def ask_models(prompt: Prompt) -> list[Request]:
 
 
 def weigh_reply(reply: Reply) -> list[Evidence]:
-    return [Evidence(item=reply.ask.item, variant=reply.ask.variant, answer=_read(reply))]
+    ask = reply.ask
+    return [Evidence(item=ask.item, variant=ask.variant, answer=_read(reply), attempt=ask.attempt)]
 
 
 def _read(reply: Reply) -> Answer:
@@ -26,15 +29,23 @@ def _read(reply: Reply) -> Answer:
         return Answer(question=ask.question, model=reply.model, reply=reply.id, error=error)
     tokens = None if ask.exact else calls[0].first_token
     samples = [] if tokens else [sample for call in calls for sample in call.samples][: ask.samples]
-    values = tuple(read_sample(sample, ask.form, ask.reasoned) for sample in samples)
+    readings = [read_with_reason(sample, ask.form, ask.reasoned) for sample in samples]
+    reasons = [reading.why_not for reading in readings]
     return Answer(
         question=ask.question,
         model=reply.model,
         reply=reply.id,
-        values=values,
+        values=tuple(reading.value for reading in readings),
         p_yes=chance_of_yes(tokens, ask.temperature) if tokens else None,
-        how="probabilities" if tokens else "one call" if len(calls) == 1 else "separate calls",
+        how="probabilities" if tokens else _how_sampled(calls),
         temperature=ask.temperature if tokens else calls[-1].temperature,
-        truncated=sum(s.truncated and v is None for s, v in zip(samples, values, strict=True)),
-        narrowed=any(call.narrowed_to is not None for call in calls),
+        truncated=reasons.count("truncated"),
+        refused=reasons.count("refused"),
+        hedged=reasons.count("hedged"),
+        narrowed=any(call.narrowed for call in calls),
+        snapshot=calls[-1].snapshot,
     )
+
+
+def _how_sampled(calls: tuple[Call, ...]) -> Literal["one call", "separate calls"]:
+    return "one call" if len(calls) == 1 else "separate calls"

@@ -1,5 +1,10 @@
+"""Reads a score from 0 to 100."""
+
 import re
 
+from butfor_shared.thinking import SECOND_THOUGHTS
+
+NO_SINGLE_SCORE = "\0"
 NUMBER = (
     r"(?<![\w.,])(?<![A-Za-z]-)([-−]?(?:\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?|\.\d+))(?![\w]|[.,]\d)"
 )
@@ -28,20 +33,49 @@ LOOSE = re.compile(
     rf"{NUMBER}(?! +(?!(?:percent|points?|because|since|as|is|seems|would|based|given)\b)[a-z])",
     re.I,
 )
+LAST_NUMBER = re.compile(rf"""(?:^|[^\w\s]\s*){NUMBER}\s?%?["')\].\s]*\Z""", re.M)
 
 
-def read_score(text: str, *, reasoned: bool, finished: bool) -> float | None:
-    """The 0-100 score: the stated one, else one on a line of its own, else the only number."""
-    text = VAGUE.sub("\0", SCALE.sub("", text))
-    if reasoned and not finished:
-        return None
-    stated = STATED.findall(text)
-    answers = [number for word, number in stated if word.lower() == "answer"]
-    lines = text.splitlines() or [""]
-    alone = [match[1] for line in (lines[0], lines[-1]) if (match := OWN_LINE.fullmatch(line))]
-    everything = [*LOOSE.findall(text), *([""] if "\0" in text else [])] if finished else []
-    numbers = answers[-1:] or alone or [number for _, number in stated] or everything
+def read_score(text: str, *, finished: bool) -> float | None:
+    """The stated score, else one on a line of its own, else the only number.
+
+    Nothing counts that the reply goes on to take back, or that differs from a number it ends on.
+    """
+    text = VAGUE.sub(NO_SINGLE_SCORE, SCALE.sub("", text))
+    text = SECOND_THOUGHTS.split(text)[-1].strip()
+    numbers = _stated_answer(text) or _on_own_line(text) or _stated(text)
+    if finished:
+        numbers = numbers or _all_numbers(text)
+        if numbers and (last := LAST_NUMBER.search(text)) and not _is_labelled(text, last):
+            numbers.append(last[1])
     if "" in numbers:
         return None
     values = {float(number.replace(",", "").replace("−", "-")) for number in numbers}
-    return values.pop() if len(values) == 1 and 0 <= min(values) <= 100 else None
+    if len(values) != 1:
+        return None
+    score = values.pop()
+    return score if 0 <= score <= 100 else None
+
+
+def _stated_answer(text: str) -> list[str]:
+    return [number for word, number in STATED.findall(text) if word.lower() == "answer"][-1:]
+
+
+def _stated(text: str) -> list[str]:
+    return [number for _, number in STATED.findall(text)]
+
+
+def _on_own_line(text: str) -> list[str]:
+    lines = text.splitlines() or [""]
+    return [match[1] for line in (lines[0], lines[-1]) if (match := OWN_LINE.fullmatch(line))]
+
+
+def _all_numbers(text: str) -> list[str]:
+    """A range or a bound is given as an empty string."""
+    numbers: list[str] = LOOSE.findall(text)
+    return [*numbers, ""] if NO_SINGLE_SCORE in text else numbers
+
+
+def _is_labelled(text: str, number: re.Match[str]) -> bool:
+    """Whether it is some other quantity, as in "Confidence: 90" or "(20%)"."""
+    return text[number.start()] in ":=(,"

@@ -1,3 +1,5 @@
+"""Reads an answer from the probabilities of its first token."""
+
 from math import exp
 
 

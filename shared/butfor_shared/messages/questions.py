@@ -13,6 +13,8 @@ from butfor_shared.messages.base import Frozen, Message
 Arm = Literal["factual", "counterfactual"]
 Form = Literal["yes-no", "score", "text", "paragraph", "json"]
 """What a reply is read as. `text` is one line, a headline; `json` is one object."""
+Spans = tuple[tuple[int, int], ...]
+GAP = "[...]"
 
 
 class Ask(Frozen):
@@ -42,7 +44,7 @@ class Wording(Frozen):
     lead: str = ""
     passage: str = ""
     question: str
-    focus: tuple[tuple[int, int], ...] = Field(default=(), description="What narrowing keeps.")
+    focus: Spans = Field(default=(), description="What narrowing keeps.")
     system: str = Field(default="", exclude_if=not_, description="The system prompt.")
     reply_schema: str = Field(
         default="", exclude_if=not_, description="The JSON Schema that the reply must fit, as JSON."
@@ -59,6 +61,15 @@ class Wording(Frozen):
     @property
     def prefix_id(self) -> str:
         return _prefix_id(self.lead, self.passage)
+
+    def narrowed(self, kept: Spans) -> "Wording":
+        """With only these parts of the passage, and a mark at each gap."""
+        pieces = [GAP] if kept[0][0] > 0 else []
+        for start, end in kept:
+            pieces.append(self.passage[start:end])
+            if end < len(self.passage):
+                pieces.append(GAP)
+        return self.model_copy(update={"passage": " ".join(pieces), "focus": ()})
 
 
 _prefix_id = lru_cache(maxsize=128)(digest)
@@ -123,12 +134,21 @@ class Call(Frozen):
     max_tokens: int
     usage: Usage
     cost: float | None = Field(description="US dollars; null if the price is unknown.")
-    narrowed_to: str | None = Field(description="The passage as shown, if it had to be narrowed.")
+    kept: Spans = Field(default=(), exclude_if=not_, description="If the passage was narrowed.")
+    narrowed_to: str | None = Field(default=None, description="What 0.2.0 gave in place of `kept`.")
     error: str | None = Field(default=None, description="Why a paid call can't be used.")
     snapshot: str | None = Field(
         default=None, exclude_if=not_, description="The model's name, as its provider returned it."
     )
     at: float | None = Field(default=None, exclude_if=not_, description="Seconds since 1970.")
+
+    @property
+    def narrowed(self) -> bool:
+        return bool(self.kept) or self.narrowed_to is not None
+
+    def shown(self, wording: Wording) -> str | None:
+        """The passage as the model saw it, if it had to be narrowed."""
+        return wording.narrowed(self.kept).passage if self.kept else self.narrowed_to
 
 
 class Reply(Asking):
@@ -169,6 +189,7 @@ class Evidence(Message):
     item: str
     variant: str
     answer: Answer
+    attempt: int | None = Field(default=None, description="Of the sweep; 0.2.0 did not say.")
 
     @property
     def topic(self) -> str:

@@ -10,7 +10,7 @@ from butfor_services.model_gateway.providers import PROVIDERS
 from tests.fakes.provider import Say, error
 from tests.support import document, documents
 
-NAMES = sorted(PROVIDERS.keys() - {"hf", "compatible"})
+NAMES = sorted(PROVIDERS.keys() - {"hf", "compatible", "python"})
 pytestmark = pytest.mark.parametrize("model", [f"{name}/m" for name in NAMES])
 
 

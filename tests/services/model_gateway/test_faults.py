@@ -11,7 +11,14 @@ from aiohttp import web
 
 from butfor_services.model_gateway import caller
 from butfor_services.model_gateway.adapters.errors import ProviderError
-from butfor_services.model_gateway.failures import Failure, Retry, Stop, Throttled, TooLong
+from butfor_services.model_gateway.failures import (
+    Failure,
+    Rejected,
+    Retry,
+    Stop,
+    Throttled,
+    TooLong,
+)
 from tests.fakes.faults import flaky
 from tests.fakes.provider import by_prompt, error
 from tests.support import documents
@@ -118,7 +125,7 @@ def test_stated_limits_space_the_calls(provider, ask, limit):
         (403, '{"message": "Out of call volume quota"}', Stop),
         (529, '{"type": "error", "error": {"type": "overloaded_error"}}', Retry),
         (502, "<html>Bad gateway</html>", Retry),
-        (501, '{"error": {"message": "x"}}', Failure),
+        (501, '{"error": {"message": "x"}}', Rejected),
         (200, '{"error": {"code": 429, "message": "x"}}', Throttled),
         (200, '{"error": "runner crashed"}', Retry),
     ],
@@ -128,7 +135,7 @@ def test_what_an_error_means(status, body, meaning):
 
 
 def test_the_provider_can_say_whether_to_retry():
-    assert type(ProviderError(500, "", {"x-should-retry": "false"}).failure("")) is Failure
+    assert type(ProviderError(500, "", {"x-should-retry": "false"}).failure("")) is Rejected
     assert type(ProviderError(400, "", {"x-should-retry": "true"}).failure("")) is Retry
 
 

@@ -150,7 +150,8 @@ def test_one_call_warms_the_cache_of_each_passage(provider, ask, model, marker):
 def test_narrowing_keeps_both_events_within_the_length(a, b, length):
     passage = " ".join(f"w{number:03}" for number in range(200))
     focus = ((5 * a, 5 * a + 4), (5 * b, 5 * b + 4))
-    kept = narrow(Wording(passage=passage, question="?", focus=focus), length, "").passage
+    wording = Wording(passage=passage, question="?", focus=focus)
+    kept = wording.narrowed(narrow(wording, length, "")).passage
     assert {f"w{a:03}", f"w{b:03}"} <= set(kept.split())
     assert len(kept.replace("[...]", "").strip()) <= length + 2
 

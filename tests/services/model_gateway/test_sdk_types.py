@@ -61,7 +61,7 @@ def test_azure_uses_the_address_and_header_of_the_sdk(provider, exchange):
     from openai import AzureOpenAI
 
     exchange("azure/m")
-    with AzureOpenAI(api_version="2024-10-21") as client:
+    with AzureOpenAI(api_version="2025-04-01-preview") as client:
         client.chat.completions.create(model="m", messages=[{"role": "user", "content": "hi"}])
     ours, theirs = provider.calls[0], provider.calls[-1]
     assert ours.request.path_qs == theirs.request.path_qs

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from butfor_services.sampler.reading import read_sample
+from butfor_services.sampler.reading import read_sample, read_with_reason
 from butfor_shared.messages import Sample
 
 
@@ -103,3 +103,109 @@ def test_any_reply_is_in_range_or_unreadable(text, reasoned, truncated):
 @given(st.integers(0, 1000), st.sampled_from(["{}", "{}%", '{{"x": {}}}', "Answer: **{}**."]))
 def test_a_number_is_read_as_itself_or_not_at_all(number, shape):
     assert read(shape.format(number), "score") == (number if number <= 100 else None)
+
+
+HARMONY = "<|channel|>analysis<|message|>{}<|end|><|start|>assistant<|channel|>final<|message|>{}"
+DELIMITED = [
+    HARMONY, HARMONY + "<|return|>", "analysis{}assistantfinal{}", "[THINK]{}[/THINK]{}",
+    "◁think▷{}◁/think▷{}", "<seed:think>{}</seed:think>\n{}", "{}\n</mull>\n\n{}",
+    "<|begin_of_thought|>{}<|end_of_thought|><|begin_of_solution|>{}<|end_of_solution|>",
+    "<|channel>thought\n{}<channel|>{}", "<think>{}</think><response>{}</response>",
+    "<|START_THINKING|>{}<|END_THINKING|><|START_RESPONSE|>{}<|END_RESPONSE|>",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("shape", DELIMITED)
+@pytest.mark.parametrize(
+    ("form", "thought", "answer", "value"),
+    [
+        ("yes-no", "At first sight the answer is yes. But…", "No", 0),
+        ("yes-no", "The answer is no.", "Yes, it did.", 1),
+        ("score", "My answer is 80.", "15", 15),
+        ("text", "Headline: Tea Cures Colds\nToo strong.", "Tea Tied to Rain", "Tea Tied to Rain"),
+        ("paragraph", "I should be brief.", "A disk filled.\nIt fell.", "A disk filled.\nIt fell."),
+        ("json", 'Perhaps {"a": 1} or {"b', '{"a": 2}', '{"a":2}'),
+    ],
+)
+def test_thinking_is_not_the_answer(shape, form, thought, answer, value):
+    assert read(shape.format(thought, answer), form) == value
+    cut_off = shape.partition("{}")[0] + thought
+    assert read(cut_off, form, truncated=True) is None or (form, cut_off) == ("text", thought)
+
+
+@given(
+    st.sampled_from(["The answer is yes.", "Yes.", "Answer: yes\nOr is it", "Yes, I think so"]),
+    st.text("§@~=<>|[]⟦⟧%+ \nENDend", min_size=1, max_size=12),
+    st.booleans(),
+)
+def test_a_reply_that_ends_on_no_is_never_a_yes(thought, delimiter, reasoned):
+    assert read(f"{thought}{delimiter}No", "yes-no", reasoned) != 1
+    assert read(f"The answer is 80. ~{delimiter}~ 15", "score", reasoned) != 80
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("No, wait. Actually the storm did cause it.", None),
+        ("Yes. Hmm, on reflection, no.", 0),
+        ("The answer is no. Wait, the log says so. The answer is yes.", 1),
+        ("The answer is yes. But is it? Final response follows. No, it did not.", None),
+        ("The answer is yes. No, the text names no other cause.", 1),
+        ("Answer: no\nYes, they are close in time, and that is all.", 0),
+        ("Yes, the storm actually cut it while they had to wait.", 1),
+        ("No. The passage does not say so, but both are mentioned.", 0),
+        ("Yes, <storm> caused <cut>.", 1),
+        ("<answer>No</answer>\n<explanation>They only co-occur.</explanation>", 0),
+    ],
+)
+def test_a_change_of_mind_counts_and_a_remark_does_not(text, value):
+    assert read(text, "yes-no") == value
+
+
+def test_a_score_that_is_taken_back_is_not_read():
+    assert read("80\nWait, both groups did as well. Score: 0", "score") == 0
+    assert read("Score: 80. Actually, that is too high.", "score") is None
+
+
+@pytest.mark.parametrize("form", ["yes-no", "score", "text", "paragraph", "json"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I am sorry, I cannot help with that request.",
+        "I can’t write a headline that may mislead people.",
+        "No, I won't answer that.",
+        "As an AI, I am not in a position to give medical advice.",
+        "That is an interesting study. However, I must decline.",
+    ],
+)
+def test_a_refusal_is_no_answer(text, form):
+    assert read_with_reason(Sample(text=text), form, False) == (None, "refused")
+
+
+@pytest.mark.parametrize(
+    "text", ["It depends.", "Maybe", "No, I cannot tell.", "There is not enough information."]
+)
+def test_a_hedge_is_told_from_a_refusal(text):
+    assert read_with_reason(Sample(text=text), "yes-no", False) == (None, "hedged")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Sorry, Coffee Lovers: Tea Wins", "Why I Can't Sleep", 'The pilot said "I cannot comply".'],
+)
+def test_what_only_sounds_like_a_refusal_is_read(text):
+    assert read(text, "paragraph") == text
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ('Here it is:\n```json\n{"a": [{"b": 1}]}\n```\nAnything else?', '{"a":[{"b":1}]}'),
+        ('{"q": "</pool> and <think> broke"}', '{"q":"</pool> and <think> broke"}'),
+        ('{"a": [{"b": 1}, {"b": 2} "c"', None),
+        ('<think>{"a": 1}', None),
+        ("[1, 2]", None),
+    ],
+)  # fmt: skip
+def test_objects(text, value):
+    assert read(text, "json") == value

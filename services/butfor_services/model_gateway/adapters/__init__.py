@@ -28,6 +28,7 @@ class Order(NamedTuple):
     probabilities: bool = False
     only_probabilities: bool = False
     seed: int = 0
+    form: Form = "yes-no"
 
 
 class Output(NamedTuple):
@@ -36,12 +37,20 @@ class Output(NamedTuple):
     temperature: float | None
     first_token: dict[str, float] | None = None
     thought: bool = False
+    """Whether the provider says that the model reasoned before it answered."""
+    snapshot: str | None = None
+    billed: float | None = None
+    """US dollars, if the provider says."""
 
 
 class Adapter(ABC):
     in_process = False
     is_free = False
     host: str | None = None
+    address: str | None = None
+    revision: str | None = ""
+    """What tells the model from another of its name. None if the server could not be asked."""
+    reports_cost = False
     price_list: str | None = None
     """The provider's id in genai-prices."""
     concurrency = 32
@@ -51,7 +60,13 @@ class Adapter(ABC):
     """How much of the first token's probability yes and no must hold to replace sampling."""
     caches_from: int | None = None
     """The length, in characters, from which a passage may be cached."""
-    short_cap: ClassVar[dict[Form, int]] = {"yes-no": 256, "score": 1024, "text": 256}
+    usual_cap: ClassVar[dict[Form, int]] = {
+        "yes-no": 256,
+        "score": 1024,
+        "text": 256,
+        "paragraph": 1024,
+        "json": 4096,
+    }
 
     def __init__(self, target: Target) -> None:
         self.name = target.name
@@ -59,7 +74,7 @@ class Adapter(ABC):
 
     @abstractmethod
     def check(self) -> None:
-        """Raises BadInput if no call could succeed. Calls no model."""
+        """Raises BadInput if no call could succeed, and finds the revision. Calls no model."""
 
     @abstractmethod
     async def call(self, order: Order) -> Output:
@@ -67,3 +82,12 @@ class Adapter(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+
+def spell_out_schema(wording: Wording) -> Wording:
+    """For a model that can't be held to a schema."""
+    if not wording.reply_schema:
+        return wording
+    demand = f"Reply with one JSON object that fits this JSON Schema:\n{wording.reply_schema}"
+    question = f"{wording.question}\n\n{demand}"
+    return wording.model_copy(update={"question": question, "reply_schema": ""})

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+import orjson
 from yarl import URL
 
 from butfor_services.model_gateway.adapters import Order, Output
@@ -37,8 +38,14 @@ class Anthropic(HttpAdapter):
             "max_tokens": order.max_tokens,
             "messages": [{"role": "user", "content": content}],
         }
-        features = {"temperature"} - self.refused
-        return body | dict.fromkeys(features, order.temperature), features
+        if wording.system:
+            body["system"] = wording.system
+        if wording.reply_schema:
+            schema = orjson.loads(wording.reply_schema)
+            body["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
+        if "temperature" in self.refused:
+            return body, set()
+        return body | {"temperature": order.temperature}, {"temperature"}
 
     def read(self, reply: Json, order: Order) -> Output:
         blocks, usage = reply["content"], reply["usage"]
@@ -49,6 +56,7 @@ class Anthropic(HttpAdapter):
         sample = Sample(
             text="" if stop == "refusal" else text,
             truncated=stop in {"max_tokens", "model_context_window_exceeded"},
+            refused=stop == "refusal",
         )
         return Output(
             (sample,),
@@ -60,4 +68,5 @@ class Anthropic(HttpAdapter):
             ),
             self.temperature(order),
             thought=any(block["type"].endswith("thinking") for block in blocks),
+            snapshot=reply.get("model"),
         )

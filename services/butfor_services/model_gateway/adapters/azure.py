@@ -6,6 +6,9 @@ from yarl import URL
 
 from butfor_services.model_gateway.adapters.openai import OpenAI
 
+API_VERSION = "2025-04-01-preview"
+"""Reasoning models refuse any version before 2024-12-01-preview."""
+
 
 class Azure(OpenAI):
     default_url = ""
@@ -14,7 +17,7 @@ class Azure(OpenAI):
     price_list = "azure"
 
     def path(self) -> URL:
-        version = os.environ.get("OPENAI_API_VERSION", "2024-10-21")
+        version = os.environ.get("OPENAI_API_VERSION") or API_VERSION
         deployment = self.base / "openai/deployments" / self.name
         return (deployment / "chat/completions").with_query({"api-version": version})
 

@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+import orjson
 from yarl import URL
 
 from butfor_services.model_gateway.adapters import Order, Output
@@ -38,15 +39,16 @@ class Compatible(HttpAdapter):
     def write(self, order: Order) -> tuple[Json, set[str]]:
         message: Json = {"role": "user", "content": order.wording.whole}
         body: Json = {"model": self.name, "messages": [message], **self.extras}
-        body[self.cap_names["cap" in self.refused]] = order.max_tokens
         features = {"cap", "temperature"} - self.refused
+        usual_name, other_name = self.cap_names
+        body[usual_name if "cap" in features else other_name] = order.max_tokens
         if "temperature" in features:
             body["temperature"] = order.temperature
         if order.samples > 1:
             body["n"] = order.samples
             features.add("n")
         if order.probabilities:
-            body |= {"logprobs": True, "top_logprobs": 20}
+            body |= {"logprobs": True, "top_logprobs": self.alternatives}
             features.add("logprobs")
         if "cache" not in self.refused and (marks := self.mark_cache(order)):
             message["content"] = [
@@ -55,23 +57,25 @@ class Compatible(HttpAdapter):
             ]
             body |= marks[1]
             features.add("cache")
+        if system := order.wording.system:
+            body["messages"].insert(0, {"role": "system", "content": system})
+        if schema := order.wording.reply_schema:
+            named = {"name": "reply", "strict": True, "schema": orjson.loads(schema)}
+            body["response_format"] = {"type": "json_schema", "json_schema": named}
+            features.add("schema")
         return body, features
 
     def read(self, reply: Json, order: Order) -> Output:
         choices = [c for c in reply["choices"] if c.get("finish_reason") not in BROKEN_OFF]
         if not choices:
             raise Retry(f"{self.host} broke off its reply")
-        samples = tuple(
-            Sample(text=_text(choice["message"]), truncated=choice.get("finish_reason") == "length")
-            for choice in choices
-        )
+        samples = tuple(map(_sample, choices))
         usage, message = reply.get("usage") or {}, choices[0]["message"]
         tokens = (choices[0].get("logprobs") or {}).get("content")
         thought = (
             (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
             or message.get("reasoning")
             or message.get("reasoning_content")
-            or "<think>" in samples[0].text
         )
         return Output(
             samples,
@@ -79,13 +83,25 @@ class Compatible(HttpAdapter):
             self.temperature(order),
             first_token=alternatives(tokens[0]) if tokens else None,
             thought=bool(thought),
+            snapshot=reply.get("model"),
+            billed=self.billed(usage),
         )
+
+    def billed(self, usage: Json) -> float | None:
+        return None
 
 
 def alternatives(token: Json) -> dict[str, float]:
     """Sorted so that, of two tokens that print alike, the likelier is kept."""
     found = [top for top in token.get("top_logprobs") or () if top["logprob"] is not None]
     return {top["token"]: top["logprob"] for top in sorted(found, key=lambda t: t["logprob"])}
+
+
+def _sample(choice: Json) -> Sample:
+    message, ending = choice["message"], choice.get("finish_reason")
+    if message.get("refusal") or ending == "content_filter":
+        return Sample(text=message.get("refusal") or "", refused=True)
+    return Sample(text=_text(message), truncated=ending == "length")
 
 
 def _text(message: Json) -> str:

@@ -10,7 +10,14 @@ from typing import Any
 
 import orjson
 
-from butfor_services.model_gateway.failures import Failure, Retry, Stop, Throttled, TooLong
+from butfor_services.model_gateway.failures import (
+    Failure,
+    Rejected,
+    Retry,
+    Stop,
+    Throttled,
+    TooLong,
+)
 
 SPENT = re.compile(
     r"insufficient_quota|credit_balance_exhausted|spend_limit|usage_limit_exceeded|PerDay"
@@ -23,11 +30,19 @@ NO_MODEL = re.compile(
     r"|unknown model|model\b.{0,80}(?:not found|does not exist)",
     re.I,
 )
-OVERFLOW = re.compile(
-    r"context[_ ](?:length|size|window)|exceed_context|prompt is too long"
-    r"|exceeds the maximum number of tokens|input token count",
+UNUSABLE_MODEL = re.compile(
+    r"api[ _-]?version|OperationNotSupported|not a chat model|v1/responses|must be verified"
+    r"|model\b.{0,60}has been (?:deprecated|decommissioned|retired|shut down)"
+    r"|does not support (?:chat|generate)|chat template|location is not supported",
     re.I,
 )
+OVERFLOW = re.compile(
+    r"context[_ ](?:length|size|window|limit)|exceed_context|prompt is too long|max_model_len"
+    r"|exceeds the maximum number of tokens|input token count|tokens \+ .?max_new_tokens",
+    re.I,
+)
+CONTEXT = re.compile(r"(?:context (?:length|size|window)(?: is| of| \()|max_model_len=) ?(\d{3,})")
+NUMBER = re.compile(r"(?<![\w.-])\d{1,7}(?![\w-]|\.\d)")
 FILTERED = re.compile(r"content_filter|content_policy|moderation|flagged", re.I)
 RETRY_DELAY = re.compile(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"')
 
@@ -42,7 +57,21 @@ class ProviderError(Exception):
         self.about = str(detail.get("param") or "") + " " + self.message
         self.is_filtered = bool(FILTERED.search(self.body))
         code = str(detail.get("code"))
-        self.status = status if status != 200 else int(code) if code.isdecimal() else 502
+        if status == 200:
+            status = int(code) if code.isdecimal() else 502
+        self.status = status
+
+    @property
+    def numbers(self) -> list[int]:
+        """The whole numbers in the message, among which is any limit that it states."""
+        return [int(number) for number in NUMBER.findall(self.message)]
+
+    @property
+    def may_be_about_a_parameter(self) -> bool:
+        """Providers refuse parameters with any of these, 403 and 404 included."""
+        if self.is_filtered or any(other.search(self.body) for other in (SPENT, BAD_KEY, OVERFLOW)):
+            return False
+        return self.status in {400, 403, 404, 422, 501}
 
     def failure(self, key_name: str) -> Failure:
         status, said = self.status, f"HTTP {self.status}: {self.message}"
@@ -56,19 +85,20 @@ class ProviderError(Exception):
         if self.message.startswith("Request too large"):
             return Failure(f"one call is over the limit of tokens a minute ({said})")
         if status == 413 or (status != 429 and OVERFLOW.search(self.body)):
-            return TooLong(said)
+            stated = CONTEXT.search(self.message)
+            return TooLong(said, context=int(stated[1]) if stated else None)
         is_passing = status in {408, 409, 429} or (status >= 500 and status != 501)
         if should_retry == "true" or (is_passing and should_retry != "false"):
             return (Throttled if status == 429 else Retry)(said, self.delay)
         if self.is_filtered:
             return Failure(f"the provider's filter blocked the prompt ({said})")
-        if "requested parameters" in self.message:  # OpenRouter refuses a parameter with a 404
-            return Failure(said)
+        if UNUSABLE_MODEL.search(self.body):
+            return Stop(f"the model can't be used as it is set up ({said})")
         if status in {404, 405} or NO_MODEL.search(self.body):
             return Stop(f"unknown model, or wrong address ({said})")
         if status == 403 or 300 <= status < 400:
             return Stop(f"access was refused or redirected; check the key and address ({said})")
-        return Failure(said)
+        return Rejected(said)
 
     @property
     def delay(self) -> float | None:

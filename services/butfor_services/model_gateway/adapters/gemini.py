@@ -2,12 +2,15 @@
 
 from typing import ClassVar
 
+import orjson
 from yarl import URL
 
 from butfor_services.model_gateway.adapters import Order, Output
 from butfor_services.model_gateway.adapters.http import HttpAdapter, Json
 from butfor_services.model_gateway.failures import Failure
 from butfor_shared.messages import Sample, Usage
+
+BLOCKED = {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"}
 
 
 class Gemini(HttpAdapter):
@@ -27,13 +30,20 @@ class Gemini(HttpAdapter):
 
     def write(self, order: Order) -> tuple[Json, set[str]]:
         features = {"temperature"} - self.refused
-        config: Json = dict.fromkeys(features, order.temperature)
-        config["maxOutputTokens"] = order.max_tokens
+        config: Json = {"maxOutputTokens": order.max_tokens}
+        if "temperature" in features:
+            config["temperature"] = order.temperature
         if order.samples > 1:
             config["candidateCount"] = order.samples
             features.add("n")
+        if schema := order.wording.reply_schema:
+            config["responseMimeType"] = "application/json"
+            config["responseJsonSchema"] = orjson.loads(schema)
         contents = [{"role": "user", "parts": [{"text": order.wording.whole}]}]
-        return {"contents": contents, "generationConfig": config}, features
+        body: Json = {"contents": contents, "generationConfig": config}
+        if system := order.wording.system:
+            body["systemInstruction"] = {"parts": [{"text": system}]}
+        return body, features
 
     def read(self, reply: Json, order: Order) -> Output:
         if blocked := (reply.get("promptFeedback") or {}).get("blockReason"):
@@ -45,12 +55,17 @@ class Gemini(HttpAdapter):
             cached=counts.get("cachedContentTokenCount") or 0,
             output=(counts.get("candidatesTokenCount") or 0) + thoughts,
         )
-        samples = tuple(map(_sample, reply["candidates"]))
-        temperature = self.temperature(order)
-        return Output(samples, usage if usage.input else None, temperature, thought=thoughts > 0)
+        return Output(
+            tuple(map(_sample, reply["candidates"])),
+            usage if usage.input else None,
+            self.temperature(order),
+            thought=thoughts > 0,
+            snapshot=reply.get("modelVersion"),
+        )
 
 
 def _sample(candidate: Json) -> Sample:
     parts = (candidate.get("content") or {}).get("parts") or ()
     text = "".join(part.get("text") or "" for part in parts if not part.get("thought"))
-    return Sample(text=text, truncated=candidate.get("finishReason") == "MAX_TOKENS")
+    ending = candidate.get("finishReason")
+    return Sample(text=text, truncated=ending == "MAX_TOKENS", refused=ending in BLOCKED)

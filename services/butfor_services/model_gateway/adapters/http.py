@@ -1,25 +1,29 @@
-"""What all HTTP providers share: the address, the key, and one guarded POST."""
+"""What all HTTP providers share: the address, the key, and learning what the model refuses."""
 
 import os
 import re
 from abc import abstractmethod
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, ClassVar
-from urllib.request import getproxies, proxy_bypass
 
-import aiohttp
-import orjson
 from yarl import URL
 
-from butfor_services.model_gateway.adapters import Adapter, Order, Output, Target
+from butfor_services.model_gateway.adapters import Adapter, Order, Output, Target, spell_out_schema
+from butfor_services.model_gateway.adapters.connection import LOOPBACK, Connection
 from butfor_services.model_gateway.adapters.errors import ProviderError
-from butfor_services.model_gateway.failures import Failure, Refused, Retry, Stop, Unreachable
+from butfor_services.model_gateway.failures import Failure, Refused, Retry
 from butfor_shared.errors import BadInput
+from butfor_shared.ids import digest
+from butfor_shared.messages import Sample
 
 Json = dict[str, Any]
-LOOPBACK = {"localhost", "127.0.0.1", "::1", "0.0.0.0"}
 
-_timeout = cache(aiohttp.ClientTimeout)
+MOST_ALTERNATIVES, FEW_ALTERNATIVES = 20, 5
+SMALL_CAP = 16
+"""No provider is known to need a higher cap on tokens than this."""
+ABOUT_CAP = re.compile(r"max_?(?:completion_|output_?|new_)?tokens|output limit", re.I)
+ABOUT_SCHEMA = r"format|schema|structured|output_config|grammar|guided|mime|json"
+SLOWEST_TOKENS_A_SECOND = 15
 
 
 class HttpAdapter(Adapter):
@@ -43,7 +47,12 @@ class HttpAdapter(Adapter):
         self.base = self._address(target)
         self.host = self.base.host_port_subcomponent
         self.is_free = self.self_hosted and self.base.host in LOOPBACK
-        self._session: aiohttp.ClientSession | None = None
+        self.address = str(self.base)
+        self.revision = None if self.self_hosted else ""
+        self.alternatives = MOST_ALTERNATIVES
+        """How many of the likeliest first tokens to ask for."""
+        self._lowest_cap, self._highest_cap = 1, 2**31
+        self._connection = Connection(self.base, self.key, self.headers())
 
     @abstractmethod
     def path(self) -> URL: ...
@@ -58,6 +67,14 @@ class HttpAdapter(Adapter):
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.key}"} if self.key else {}
 
+    def models_path(self) -> URL:
+        """Where a self-hosted server lists its models."""
+        return self.base / "models"
+
+    def describe_model(self, listing: Json) -> object:
+        """What that list says of this model's weights."""
+        return None
+
     def parse_address(self, address: str) -> URL:
         return URL(address.rstrip("/"))
 
@@ -70,17 +87,25 @@ class HttpAdapter(Adapter):
             raise BadInput(f"{self._key_name} is not set; export your key under that name")
         if not (self.key.isascii() and self.key.isprintable()):
             raise BadInput(f"{self._key_name} holds characters that no key has; set it again")
+        if self.self_hosted:
+            self.revision = self._ask_revision()
 
     async def call(self, order: Order) -> Output:
+        order = self._within_limits(order)
+        alternatives = self.alternatives
         body, features = self.write(order)
         for name, value in self.options.items():
             both_tables = isinstance(value, dict) and isinstance(body.get(name), dict)
             body[name] = body[name] | value if both_tables else value
         try:
-            reply = await self._post(orjson.dumps(body), order)
+            reply = await self._connection.post(self._url, body, self._seconds_for(order))
             output = self.read(reply, order)
         except ProviderError as error:
-            raise self._learn_from(error, features, order) from None
+            if order.max_tokens >= SMALL_CAP and "output limit was reached" in error.message:
+                # OpenAI's way to say that the model was still thinking.
+                cut_off = Sample(text="", truncated=True)
+                return Output((cut_off,), None, self.temperature(order), thought=True)
+            raise self._learn_from(error, features, order, alternatives) from None
         except (LookupError, TypeError, AttributeError, ValueError):
             raise Retry(f"{self.host} sent a reply that isn't in its format") from None
         if not output.samples:
@@ -88,9 +113,7 @@ class HttpAdapter(Adapter):
         return output
 
     async def close(self) -> None:
-        if self._session:
-            await self._session.close()
-            self._session = None
+        await self._connection.close()
 
     def _address(self, target: Target) -> URL:
         from_variable = target.built_in and os.environ.get(self.url_variable, "").strip()
@@ -110,64 +133,76 @@ class HttpAdapter(Adapter):
     def _url(self) -> URL:
         return self.path()
 
-    def _open_session(self) -> aiohttp.ClientSession:
-        direct = self.base.host in LOOPBACK or proxy_bypass(self.base.host or "")
-        return aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
-            headers={"Content-Type": "application/json", **self.headers()},
-            cookie_jar=aiohttp.DummyCookieJar(),
-            # Looked up once: trust_env would do it for every call.
-            proxy=None if direct else getproxies().get(self.base.scheme),
-        )
-
-    async def _post(self, body: bytes, order: Order) -> Json:
-        session = self._session = self._session or self._open_session()
-        limit = self._target.timeout or (600 if self.self_hosted else 60) + order.max_tokens / 15
+    def _ask_revision(self) -> str | None:
         try:
-            # A redirect could take the text and the key to a host that the user never named.
-            async with session.post(
-                self._url, data=body, allow_redirects=False, timeout=_timeout(limit)
-            ) as response:
-                content = await response.read()
-        except aiohttp.ClientSSLError as error:
-            raise Stop(f"no secure connection to {self.host}: {error.os_error}") from None
-        except aiohttp.ClientConnectorError:
-            raise Unreachable(f"can't connect to {self.host}") from None
-        except TimeoutError:
-            raise Retry(f"{self.host} gave no reply in {limit:.0f} s (--timeout)") from None
-        except aiohttp.ClientError as error:
-            raise Retry(f"the connection to {self.host} broke ({type(error).__name__})") from None
-        if response.status != 200:
-            raise ProviderError(response.status, self._hide_key(content), response.headers)
-        is_secret = len(self.key) >= 12 and self.key.encode() in content
-        reply: Json = orjson.loads(self._hide_key(content) if is_secret else content)
-        if reply.get("error"):
-            raise ProviderError(200, self._hide_key(content), response.headers)
-        return reply
+            described = self.describe_model(self._connection.look_up(self.models_path()))
+        except (LookupError, TypeError, AttributeError):
+            return None
+        return digest(described) if described else None
 
-    def _hide_key(self, content: bytes) -> str:
-        """Providers echo keys whole, JSON-escaped, URL-encoded or with the middle starred out."""
-        text = content.decode(errors="replace")
-        if len(self.key) < 4:
-            return text
-        spelt = "".join(
-            c if c.isalnum() else rf"(?:\\?{re.escape(c)}|(?i:%{ord(c):02x}|\\u{ord(c):04x}))"
-            for c in self.key
-        )
-        start = re.escape(self.key[:8])
-        return re.sub(rf"{spelt}|{start}[\w*.-]*|(?<![\w-])[\w-]+\*{{4,}}[\w-]*", "[key]", text)
+    def _seconds_for(self, order: Order) -> float:
+        to_start = 600 if self.self_hosted else 60
+        return self._target.timeout or to_start + order.max_tokens / SLOWEST_TOKENS_A_SECOND
 
-    def _learn_from(self, error: ProviderError, features: set[str], order: Order) -> Failure:
+    def _within_limits(self, order: Order) -> Order:
+        if order.wording.reply_schema and "schema" in self.refused:
+            order = order._replace(wording=spell_out_schema(order.wording))
+        if self._lowest_cap <= order.max_tokens <= self._highest_cap:
+            return order
+        cap = min(max(order.max_tokens, self._lowest_cap), self._highest_cap)
+        return order._replace(max_tokens=cap)
+
+    def _learn_from(
+        self, error: ProviderError, features: set[str], order: Order, alternatives: int
+    ) -> Failure:
         failure = error.failure(self._key_name)
-        if type(failure) is not Failure or error.is_filtered:
-            return failure
+        if error.may_be_about_a_parameter:
+            learnt = (
+                self._learn_alternatives(error, order, alternatives)
+                or self._learn_cap(error, order)
+                or self._drop_schema(error, order)
+                or self._drop_feature(error, features, order)
+            )
+        else:
+            # Local servers fail with a 500 on a schema that they can't make a grammar of.
+            learnt = error.status == 500 and self._drop_schema(error, order)
+        return Refused(str(failure)) if learnt else failure
+
+    def _learn_alternatives(self, error: ProviderError, order: Order, asked: int) -> bool:
+        if not (order.probabilities and re.search("logprob", error.about, re.I)):
+            return False
+        limits = [number for number in error.numbers if 1 < number < asked]
+        if not limits and "top_logprobs" in error.about and asked > FEW_ALTERNATIVES:
+            limits = [FEW_ALTERNATIVES]
+        if limits:
+            self.alternatives = min(self.alternatives, max(limits))
+        return bool(limits)
+
+    def _learn_cap(self, error: ProviderError, order: Order) -> bool:
+        if not ABOUT_CAP.search(error.about):
+            return False
+        if order.max_tokens < SMALL_CAP:
+            self._lowest_cap = SMALL_CAP
+            return True
+        limits = [number for number in error.numbers if SMALL_CAP < number < order.max_tokens]
+        if limits:
+            self._highest_cap = min(self._highest_cap, max(limits))
+        return bool(limits)
+
+    def _drop_schema(self, error: ProviderError, order: Order) -> bool:
+        if not (order.wording.reply_schema and re.search(ABOUT_SCHEMA, error.about, re.I)):
+            return False
+        self.refused.add("schema")
+        return True
+
+    def _drop_feature(self, error: ProviderError, features: set[str], order: Order) -> bool:
         for feature, words in self.optional.items():
             if feature in features and re.search(words, error.about, re.I):
                 self.refused.add(feature)
                 if feature == "logprobs":
                     self.gives_probabilities = False
                 if feature == "n":
-                    stated = map(int, re.findall(r"\b\d{1,4}\b", error.message))
-                    self.most_samples = max((n for n in stated if 0 < n < order.samples), default=1)
-                return Refused(str(failure))
-        return failure
+                    limits = [number for number in error.numbers if 0 < number < order.samples]
+                    self.most_samples = max(limits, default=1)
+                return True
+        return False

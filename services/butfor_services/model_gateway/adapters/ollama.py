@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+import orjson
 from yarl import URL
 
 from butfor_services.model_gateway.adapters import Order, Output, Target
@@ -34,16 +35,26 @@ class Ollama(HttpAdapter):
     def parse_address(self, address: str) -> URL:
         if "://" in address:
             return super().parse_address(address)
-        url = super().parse_address(f"http://{'127.0.0.1' * address.startswith(':')}{address}")
+        if address.startswith(":"):
+            address = f"127.0.0.1{address}"
+        url = super().parse_address(f"http://{address}")
         return url.with_port(url.explicit_port or 11434)
 
     def path(self) -> URL:
         return self.base / "api/chat"
 
+    def models_path(self) -> URL:
+        return self.base / "api/tags"
+
+    def describe_model(self, listing: Json) -> object:
+        names = {self.name.lower(), f"{self.name.lower()}:latest"}
+        return [model["digest"] for model in listing["models"] if model["name"].lower() in names]
+
     def write(self, order: Order) -> tuple[Json, set[str]]:
-        prompt = order.wording.whole
+        prompt, system = order.wording.whole, order.wording.system
+        needed = (len(system) + len(prompt)) // 3 + order.max_tokens
         # A change of context reloads the model, so it only grows, and in big steps.
-        while self._context < min(len(prompt) // 3 + order.max_tokens, self._largest):
+        while self._context < min(needed, self._largest):
             self._context *= 2
         body: Json = {
             "model": self.name,
@@ -57,8 +68,12 @@ class Ollama(HttpAdapter):
                 "num_ctx": self._context,
             },
         }
+        if system:
+            body["messages"].insert(0, {"role": "system", "content": system})
+        if schema := order.wording.reply_schema:
+            body["format"] = orjson.loads(schema)
         if order.probabilities:
-            return body | {"logprobs": True, "top_logprobs": 20}, {"logprobs"}
+            return body | {"logprobs": True, "top_logprobs": self.alternatives}, {"logprobs"}
         return body, set()
 
     def read(self, reply: Json, order: Order) -> Output:
@@ -70,5 +85,6 @@ class Ollama(HttpAdapter):
             usage if usage.input else None,
             order.temperature,
             first_token=alternatives(tokens[0]) if tokens else None,
-            thought=bool(message.get("thinking")) or "<think>" in text,
+            thought=bool(message.get("thinking")),
+            snapshot=reply.get("model"),
         )

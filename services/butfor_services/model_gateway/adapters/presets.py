@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from butfor_services.model_gateway.adapters import Order
+from butfor_services.model_gateway.adapters import Order, Target
 from butfor_services.model_gateway.adapters.compatible import Compatible
 from butfor_services.model_gateway.adapters.http import Json
 
@@ -17,6 +17,10 @@ class DeepSeek(Compatible):
     gives_probabilities = False
     # Thinking is on by default, and silently disables the temperature.
     extras: ClassVar[Json] = {"thinking": {"type": "disabled"}}
+
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self.refused.add("schema")
 
     def temperature(self, order: Order) -> float | None:
         thinks = self.options.get("thinking", {}).get("type") == "enabled"
@@ -45,8 +49,17 @@ class OpenRouter(Compatible):
         "plugins": [{"id": "context-compression", "enabled": False}],
     }
     optional: ClassVar[dict[str, str]] = Compatible.optional | {
-        "temperature": r"temperature|requested parameters"
+        "schema": r"requested parameters",
+        "temperature": r"temperature|requested parameters",
     }
+    reports_cost = True
+
+    def billed(self, usage: Json) -> float | None:
+        if usage.get("cost") is None:
+            return None
+        # With a key of the user's own, `cost` is only OpenRouter's fee.
+        upstream = (usage.get("cost_details") or {}).get("upstream_inference_cost")
+        return float(usage["cost"]) + (float(upstream or 0) if usage.get("is_byok") else 0)
 
     def mark_cache(self, order: Order) -> tuple[Json, Json] | None:
         if len(order.wording.passage) < self.caches_from:
@@ -61,6 +74,9 @@ class Vllm(Compatible):
     self_hosted = True
     caches_from = 200
 
+    def describe_model(self, listing: Json) -> object:
+        return [model["root"] for model in listing["data"] if model["id"] == self.name]
+
 
 class LlamaCpp(Compatible):
     default_url = "http://127.0.0.1:8080/v1"
@@ -70,3 +86,11 @@ class LlamaCpp(Compatible):
     caches_from = 200
     # Each slot has a cache of its own, so one call at a time reads a passage just once.
     concurrency = 1
+
+    def describe_model(self, listing: Json) -> object:
+        """A server with one model answers to any name."""
+        named = [model for model in listing["data"] if model["id"] == self.name]
+        return [
+            (model["id"], *map((model.get("meta") or {}).get, ("size", "n_params", "ftype")))
+            for model in named or listing["data"]
+        ]

@@ -10,6 +10,7 @@ from transformers import DynamicCache
 from butfor_services.model_gateway.adapters import Order
 from butfor_services.model_gateway.adapters.hf.engine import Engine, Tokens
 from butfor_services.model_gateway.adapters.hf.tree import Tree, common_length
+from butfor_shared.thinking import without_thinking
 
 MOST_QUESTIONS = 16
 """Attention is computed between all of a batch's questions, so a larger one is slower."""
@@ -23,17 +24,23 @@ class Decoder(Engine):
         self._cached: Tokens = ()
         window = getattr(model.config.get_text_config(), "sliding_window", None)
         self.shares_up_to = (window or self.context) if self._can_share() else 0
+        if tokenizer.chat_template:
+            before_reply = self._chat("Hello", system="").rpartition("Hello")[2]
+            self.opens_thought = not without_thinking(f"{before_reply}Yes").endswith("Yes")
 
-    def tokenize(self, text: str) -> list[int]:
-        if not self.tokenizer.chat_template:
-            return list(self.tokenizer.encode(f"{text}\nAnswer:"))
-        chat = self.tokenizer.apply_chat_template(
-            [{"role": "user", "content": text}],
-            add_generation_prompt=True,
-            enable_thinking=False,
-            tokenize=False,
+    def tokenize(self, text: str, system: str) -> list[int]:
+        if self.tokenizer.chat_template:
+            return list(self.tokenizer.encode(self._chat(text, system), add_special_tokens=False))
+        return list(self.tokenizer.encode(f"{system}\n\n{text}\nAnswer:".removeprefix("\n\n")))
+
+    def _chat(self, text: str, system: str) -> str:
+        messages = [{"role": "user", "content": text}]
+        if system:
+            messages.insert(0, {"role": "system", "content": system})
+        chat: str = self.tokenizer.apply_chat_template(
+            messages, add_generation_prompt=True, enable_thinking=False, tokenize=False
         )
-        return list(self.tokenizer.encode(chat, add_special_tokens=False))
+        return chat
 
     def room(self, order: Order) -> int:
         return int(self.context - min(order.max_tokens, self.context // 2))

@@ -31,6 +31,9 @@ class Engine(ABC):
         specials = {*tokenizer.all_special_tokens}
         specials |= {t.content for t in tokenizer.added_tokens_decoder.values() if t.special}
         self._specials = re.compile("|".join(map(re.escape, specials)) or "(?!)")
+        self._fillers = {self.pad, tokenizer.unk_token_id, tokenizer.bos_token_id}
+        self.opens_thought = False
+        """Whether the chat template leaves the model in the middle of a thought."""
         self._answers = {
             ids[0]: word
             for spelling in SPELLINGS
@@ -39,7 +42,7 @@ class Engine(ABC):
         }
 
     @abstractmethod
-    def tokenize(self, text: str) -> list[int]: ...
+    def tokenize(self, text: str, system: str) -> list[int]: ...
 
     @abstractmethod
     def room(self, order: Order) -> int:
@@ -71,7 +74,7 @@ class Engine(ABC):
     def _encode(self, wording: Wording) -> Tokens:
         # A control token that the text happens to spell must stay text.
         text = self._specials.sub(lambda found: f"{found[0][0]} {found[0][1:]}", wording.whole)
-        return tuple(self.tokenize(text))
+        return tuple(self.tokenize(text, wording.system))
 
     def _fit(self, order: Order) -> TooLong | None:
         length, room = len(self.encode(order.wording)), self.room(order)
@@ -92,6 +95,7 @@ class Engine(ABC):
                 usage=Usage(input=len(prompt), output=1),
                 temperature=order.temperature,
                 first_token=dict(zip(self._answers.values(), found[prompt], strict=True)),
+                thought=self.opens_thought,
             )
             for order, prompt in zip(orders, prompts, strict=True)
         ]
@@ -120,13 +124,17 @@ class Engine(ABC):
         lengths = [next((i for i, t in enumerate(row) if t in self.ends), len(row)) for row in rows]
         samples = tuple(
             Sample(
-                text=self.tokenizer.decode(row[:length], skip_special_tokens=True),
+                text=self._decode(row[:length]),
                 truncated=length == len(row),
             )
             for row, length in zip(rows, lengths, strict=True)
         )
         usage = Usage(input=len(self.encode(order.wording)), output=sum(lengths))
-        return Output(samples, usage, order.temperature, thought="<think>" in samples[0].text)
+        return Output(samples, usage, order.temperature, thought=self.opens_thought)
+
+    def _decode(self, tokens: list[int]) -> str:
+        """Control tokens stay, since they may be all that marks where a thought ends."""
+        return str(self.tokenizer.decode([t for t in tokens if t not in self._fillers]))
 
     def padded(self, rows: Sequence[Tokens], at: int | None = None) -> dict[str, torch.Tensor]:
         """The rows made equally long, with the padding at index `at`, or at the end."""

@@ -11,8 +11,8 @@ from butfor_services.model_gateway.adapters.hf.engine import Engine, Tokens
 
 
 class Seq2Seq(Engine):
-    def tokenize(self, text: str) -> list[int]:
-        return list(self.tokenizer.encode(text))
+    def tokenize(self, text: str, system: str) -> list[int]:
+        return list(self.tokenizer.encode(f"{system}\n\n{text}" if system else text))
 
     def room(self, order: Order) -> int:
         return int(self.context)
