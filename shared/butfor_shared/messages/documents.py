@@ -19,9 +19,12 @@ Role = Literal["root-cause", "trigger", "contributing", "step", "impact", "respo
 
 
 class Block(Frozen):
-    """A part of the text that its file set apart. What is in no block is a paragraph."""
+    """A part of the text that its file set apart. What is in no block is a paragraph.
 
-    kind: Literal["heading", "item", "row", "code", "caption"]
+    `rejected` is struck out or unticked, in a text that is kept as it was given.
+    """
+
+    kind: Literal["heading", "item", "row", "code", "caption", "rejected"]
     start: int
     end: int
     level: int = Field(default=0, description="Of a heading or a nested item, from 1.")
@@ -134,6 +137,18 @@ class Document(Text, Message):
     task: str = "identify"
     position: int = Field(default=0, description="Its place in the sweep's input.")
     done: tuple[int, ...] = Field(default=(), description="Places of pairs not to ask again.")
+    base_rate: float | None = Field(
+        default=None,
+        gt=0,
+        lt=1,
+        exclude_if=is_unset,
+        description="A suite's share of causal pairs. Default: the sweep's.",
+    )
+    held_out: bool = Field(
+        default=False,
+        exclude_if=is_unset,
+        description="A suite's wish for weights that never saw the EventStoryLine topic in `group`.",
+    )
     known: dict[int, tuple[Evidence, ...]] | None = Field(
         default=None, exclude_if=is_unset, description="Earlier attempts' answers, by place."
     )
