@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from butfor_services.decision_aggregator.verdicts import Answers, give_verdict
 from butfor_shared import topics
-from butfor_shared.messages import Evidence, Item, Opened, Verdict
+from butfor_shared.messages import Answer, Evidence, Item, Opened, Verdict
 from butfor_shared.methods import judges
 from butfor_shared.runtime import Join, Route
 
@@ -14,6 +14,26 @@ class OpenItem:
     item: Item
     missing: set[tuple[str, str, str]]
     answers: Answers = field(default_factory=dict)
+
+    def retry(self, item: Item) -> None:
+        """A later attempt waits again for each answer that failed."""
+        if item.sweep.attempt > self.item.sweep.attempt:
+            self.item = item
+            self.missing |= {slot for slot, answer in self.answers.items() if answer.error}
+            self.answers = {slot: a for slot, a in self.answers.items() if not a.error}
+
+    def add(self, evidence: Evidence) -> None:
+        """The first answer wins, but an earlier attempt's failure is not this one's."""
+        answer = evidence.answer
+        is_stale = evidence.attempt is not None and evidence.attempt < self.item.sweep.attempt
+        if not (answer.error and is_stale):
+            slot = (evidence.variant, answer.question, answer.model)
+            self.answers.setdefault(slot, answer)
+            self.missing.discard(slot)
+
+    def verdicts(self) -> list[Verdict]:
+        item = self.item
+        return [give_verdict(item, j, self.answers) for j in judges(item.sweep, item.subject.kind)]
 
 
 class Aggregator:
@@ -25,20 +45,25 @@ class Aggregator:
 
     def handle(self, message: Opened | Evidence) -> list[Verdict]:
         """Evidence for an item that isn't open is a replay, and is dropped."""
-        if isinstance(message, Opened):
-            self._open.setdefault(message.key, OpenItem(message.item, set(message.expected)))
-        entry = self._open.get(message.key)
-        if entry is None:
-            return []
+        key = message.key
+        entry = self._open.get(key)
         if isinstance(message, Evidence):
-            slot = (message.variant, message.answer.question, message.answer.model)
-            entry.answers.setdefault(slot, message.answer)
-            entry.missing.discard(slot)
-        if entry.missing:
-            return []
-        del self._open[message.key]
-        item = entry.item
-        return [give_verdict(item, j, entry.answers) for j in judges(item.sweep, item.subject.kind)]
+            if entry is None:
+                return []
+            entry.add(message)
+        elif entry is None:
+            entry = self._open[key] = OpenItem(message.item, set(message.expected))
+        else:
+            entry.retry(message.item)
+        return [] if entry.missing else self._open.pop(key).verdicts()
+
+    def give_up(self, key: str, reason: str) -> list[Verdict]:
+        """Ends an item whose evidence can never come."""
+        entry = self._open.pop(key)
+        for variant, question, model in entry.missing:
+            failure = Answer(question=question, model=model, reply="", error=reason)
+            entry.answers[variant, question, model] = failure
+        return entry.verdicts()
 
     def is_open(self, key: str) -> bool:
         return key in self._open

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from butfor_services.decision_aggregator.rules import Decision
 from butfor_services.decision_aggregator.tally import pool
 from butfor_shared.messages import Answer, Rule, Scores
-from butfor_shared.messages.calibrations import logit, sigmoid
+from butfor_shared.messages.calibrations import logit
 from butfor_shared.methods import QUESTIONS
 
 
@@ -47,8 +47,7 @@ def combine(
     return Decision(
         causal=odds > cut,
         cause=None if odds <= cut else "first" if in_order >= 0 else "second",
-        # In a suite that is half causal, the threshold plays the part of the base rate.
-        probability=sigmoid(odds - cut if scores.balanced else odds),
+        probability=rule.probability(odds, scores),
         p_factual=testimony.p_factual if testimony else None,
         p_counterfactual=testimony.p_counterfactual if testimony else None,
         delta_p=testimony.delta_p if testimony else None,

@@ -62,6 +62,7 @@ def _decide(item: Item, judge: Judge, answers: Sequence[Answer]) -> dict[str, An
 def _describe_pair(pair: EventPair) -> dict[str, Any]:
     return {
         "document": pair.document,
+        "version": pair.version,
         "a": pair.a.id,
         "b": pair.b.id,
         "a_text": pair.a_text,

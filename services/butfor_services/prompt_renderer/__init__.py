@@ -10,6 +10,7 @@ from butfor_shared.messages import (
     TEMPERATURE,
     Ask,
     EventPair,
+    Evidence,
     Item,
     Message,
     Opened,
@@ -32,7 +33,20 @@ def render(item: Item) -> list[Message]:
         for prompt in prompts
         for model in prompt.models
     )
-    return [Opened(item=item.model_copy(update={"text": ""}), expected=expected), *prompts]
+    opened = Opened(item=item.model_copy(update={"text": "", "known": ()}), expected=expected)
+    return [opened, *item.known, *_unanswered(prompts, item.known)]
+
+
+def _unanswered(prompts: list[Prompt], known: tuple[Evidence, ...]) -> Iterator[Prompt]:
+    """A retry asks only what failed."""
+    answered = {(e.variant, e.answer.question, e.answer.model) for e in known}
+    for prompt in prompts:
+        ask = prompt.ask
+        models = tuple(m for m in prompt.models if (ask.variant, ask.question, m) not in answered)
+        if models == prompt.models:
+            yield prompt
+        elif models:
+            yield prompt.model_copy(update={"models": models})
 
 
 def write_prompts(item: Item) -> Iterator[Prompt]:

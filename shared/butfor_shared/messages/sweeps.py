@@ -2,7 +2,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from butfor_shared.messages.base import Frozen
+from butfor_shared.messages.base import Frozen, is_unset
 from butfor_shared.messages.calibrations import Calibration
 
 Method = Literal[
@@ -44,6 +44,18 @@ class Sweep(Frozen):
     variants: tuple[Variant, ...] = (Variant(),)
     calibration: Calibration = Calibration()
     budget: float = Field(default=80, ge=0, description="Pairs to ask about, per 1,000 words.")
+    base_rate: float | None = Field(
+        default=None,
+        gt=0,
+        lt=1,
+        exclude_if=is_unset,
+        description="The share of given pairs that the encoder is told are causal.",
+    )
+    held_out: bool = Field(
+        default=False,
+        exclude_if=is_unset,
+        description="Whether groups are EventStoryLine topics, for weights that never saw them.",
+    )
 
     @field_validator("models")
     @classmethod

@@ -3,7 +3,7 @@ from typing import Any, Literal, get_args
 from pydantic import Field
 
 from butfor_shared import topics
-from butfor_shared.messages.base import Message
+from butfor_shared.messages.base import Message, is_unset
 from butfor_shared.messages.calibrations import Scores
 from butfor_shared.messages.questions import Answer
 from butfor_shared.messages.sweeps import Method
@@ -33,6 +33,7 @@ class Verdict(Message):
     narrowed: bool = Field(default=False, description="A model saw only part of the passage.")
 
     document: str | None = None
+    version: str | None = Field(default=None, exclude_if=is_unset, description="The document's.")
     a: str | None = None
     b: str | None = None
     a_text: str | None = None
