@@ -3,11 +3,21 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from io import BufferedReader
 from pathlib import Path
+from typing import Any
 
-from butfor_services.dataset_producer import jsonl, reports, rows
-from butfor_services.dataset_producer.files import open_bytes, read_all
-from butfor_services.dataset_producer.records import Record, from_text
+from butfor_services.dataset_producer import columns, jsonl, meta, reports, rows
+from butfor_services.dataset_producer.files import STDIN, open_bytes, read_all
+from butfor_services.dataset_producer.records import (
+    Reading,
+    Record,
+    from_object,
+    from_report,
+    identity,
+)
+from butfor_services.dataset_producer.reports.lines import Report
 from butfor_services.dataset_producer.tables import TABLE_SUFFIXES, read_table
 from butfor_shared.errors import BadInput
 
@@ -25,19 +35,20 @@ _BEGINNINGS = {
     ".jsonl": r'\s*\{\s*"',
     ".html": r"(?i)\s*(?:<\?xml.*?>\s*)?<(?:!doctype html|html|body|h1|p|div)[\s>]",
     ".xml": r"\s*<(?:\?xml|Document)\s",
-    ".csv": r'(?i)(?:"?\w*"?[,;\t])*"?text"?(?:[,;\t]"?\w*"?)*\r?\n',
+    ".csv": r'(?i)(?:"?\w*"?[,;\t])*"?text"?(?:[,;\t]"?\w*"?)*\r?\n|.*\bIssue key"?[,;]',
 }
 
 
-def read_file(path: Path, place: str, name: str) -> Iterator[Record]:
+def read_file(path: Path, place: str, name: str, reading: Reading) -> Iterator[Record]:
     with open_bytes(path) as file:
-        suffix = _format(path.suffix.lower(), file.peek(1))
+        suffix = format_of(path, file, reading)
         if suffix in LINES:
-            yield from jsonl.read_lines(file, place, name)
+            yield from _objects(jsonl.read_lines(file, place, name), reading)
         elif suffix == ".json":
-            yield from jsonl.read_json(read_all(file), place, name)
+            yield from _objects(jsonl.read_json(read_all(file), place, name), reading)
         elif suffix in TABLE_SUFFIXES:
-            yield from rows.read_rows(*read_table(read_all(file), suffix, ["text"]), place, name)
+            header, body = read_table(read_all(file), suffix, columns.wanted(reading.text_columns))
+            yield from rows.read_rows(header, body, place, name, reading)
         elif suffix == ".xml":
             from butfor_services.dataset_producer.corpus_xml import read_xml
 
@@ -45,25 +56,32 @@ def read_file(path: Path, place: str, name: str) -> Iterator[Record]:
         elif suffix in UNSUPPORTED:
             raise BadInput(f"butfor doesn't read {suffix} files; save it as .docx, PDF or text")
         else:
-            text = reports.READERS[suffix](read_all(file, reports.LARGEST_REPORT))
-            yield _report(text, place, name)
+            report = reports.READERS[suffix](read_all(file, reports.LARGEST_REPORT))
+            yield place, _report(report, name, reading)
 
 
-def read_string(text: str, place: str, name: str) -> Iterator[Record]:
-    yield _report(reports.from_string(text), place, name)
+def read_string(text: str, place: str, name: str, reading: Reading) -> Iterator[Record]:
+    yield place, _report(reports.from_string(text), name, reading)
 
 
-def _report(text: str, place: str, name: str) -> Record:
-    if not text.strip():
-        raise BadInput("it holds no text; leave it out")
-    return place, from_text(text, name)
-
-
-def _format(suffix: str, head: bytes) -> str:
+def format_of(path: Path, file: BufferedReader, reading: Reading) -> str:
     """Standard input, and a file with an unknown suffix, are known by how they begin."""
+    suffix, head = path.suffix.lower(), file.peek(1)
     start = head.decode(json.detect_encoding(head[:4]), errors="replace")
     if suffix in LINES and re.match(_WHOLE_JSON, start):
         return ".json"
     if suffix in SUFFIXES:
         return suffix
-    return next((kind for kind, begins in _BEGINNINGS.items() if re.match(begins, start)), ".txt")
+    otherwise = ".csv" if reading.text_columns and path == STDIN else ".txt"
+    return next((kind for kind, sign in _BEGINNINGS.items() if re.match(sign, start)), otherwise)
+
+
+def _objects(entries: Iterator[jsonl.Entry], reading: Reading) -> Iterator[Record]:
+    return ((place, from_object(given, name, reading)) for place, name, given in entries)
+
+
+def _report(report: Report, name: str, reading: Reading) -> dict[str, Any]:
+    if not report.text.strip():
+        raise BadInput("it holds no text; leave it out")
+    described = replace(report, meta=meta.describe(report.meta or {}, name))
+    return identity(None, name) | from_report(described, reading)

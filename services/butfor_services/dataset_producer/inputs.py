@@ -1,17 +1,18 @@
 """Checks users' documents, and reports every problem at once."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from os.path import realpath
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from butfor_services.dataset_producer import formats, frames, paths, records
+from butfor_services.dataset_producer import formats, frames, jsonl, paths, records
 from butfor_services.dataset_producer.files import STDIN
 from butfor_services.dataset_producer.frames import Frame
-from butfor_services.dataset_producer.records import Record
+from butfor_services.dataset_producer.records import Reading, Record
 from butfor_shared.errors import BadInput, explain
 from butfor_shared.messages import Document, Event, Text
 
@@ -19,18 +20,30 @@ Input = str | Path | Mapping[str, Any] | Frame
 
 
 def read_documents(
-    inputs: Input | Iterable[Input], skipped: list[str] | None = None
+    inputs: Input | Iterable[Input],
+    skipped: list[str] | None = None,
+    *,
+    marks: bool = False,
+    text_columns: Iterable[str] = (),
+    slices: bool = False,
+    passed_over: list[str] | None = None,
+    origins: dict[str, str] | None = None,
 ) -> Iterator[Document]:
     """Raises BadInput at the end, if anything was wrong.
 
     Given `skipped`, what can't be read is listed there instead. A path that doesn't exist and
     an id that is used twice are still errors.
+
+    `marks` takes <angle brackets> for events, and `slices` a table's other columns for its
+    pairs' slices. `passed_over` gets the files that folders hold and that weren't read.
+    `origins` gets each id that the user didn't give, with its file's real path, or else "".
     """
     problems: list[str] = []
     unreadable = problems if skipped is None else skipped
     seen: dict[str, str] = {}
+    finder, reading = paths.Finder(formats.SUFFIXES), Reading(marks, tuple(text_columns), slices)
     listed = [inputs] if isinstance(inputs, str | Path | Mapping | Frame) else inputs
-    for place, record in chain.from_iterable(_sources(listed)):
+    for origin, (place, record) in _records(listed, finder, reading):
         try:
             document = _validate(record)
         except BadInput as error:
@@ -40,38 +53,68 @@ def read_documents(
         if document.id in seen:
             problems.append(f"{place}: duplicate id {document.id!r}, as at {seen[document.id]}")
         seen[document.id] = place
+        if origins is not None and isinstance(record, Mapping) and records.MADE_UP in record:
+            origins[document.id] = origin
         yield document
+    if passed_over is not None:
+        passed_over += finder.passed_over
     if problems or not seen:
         raise BadInput(*problems or [*(skipped or ()), "the input holds no documents"])
 
 
-def _sources(inputs: Iterable[Input]) -> Iterator[Iterable[Record]]:
-    finder = paths.Finder(formats.SUFFIXES)
+def read_object(given: object, default_id: str) -> Document:
+    """One JSON object, under the rules of JSON Lines. Raises BadInput."""
+    return _validate(records.from_object(given, default_id, Reading()))
+
+
+def read_line(line: bytes, default_id: str) -> Document:
+    """One line of JSON Lines. Raises BadInput."""
+    return read_object(jsonl.parse(line.removeprefix(BOM_UTF8)), default_id)
+
+
+def _records(
+    inputs: Iterable[Input], finder: paths.Finder, reading: Reading
+) -> Iterator[tuple[str, Record]]:
+    """Each record, after the real path of its file, if it has one."""
     for number, given in enumerate(inputs, start=1):
         place, name = f"document {number}", f"document-{number}"
         if isinstance(given, Frame):
-            yield _guarded(f"table {number}", frames.read_frame(given, f"table-{number}"))
+            found = _guarded(
+                f"table {number}", frames.read_frame(given, f"table-{number}", reading)
+            )
         elif isinstance(given, str) and not paths.is_path(given):
-            yield _guarded(place, formats.read_string(given, place, name))
+            found = _guarded(place, formats.read_string(given, place, name, reading))
         elif isinstance(given, str | os.PathLike):
-            yield _guarded(str(given), _files(finder, Path(given)))
+            yield from _files(finder, given, reading)
+            continue
         else:
-            yield [(place, records.from_object(given, name))]
+            found = iter([(place, records.from_object(given, name, reading))])
+        yield from (("", record) for record in found)
 
 
-def _files(finder: paths.Finder, given: Path) -> Iterator[Record]:
-    for path, name in finder.find(given):
-        place = "standard input" if path == STDIN else str(path)
-        yield from _guarded(place, formats.read_file(path, place, name))
+def _files(
+    finder: paths.Finder, given: str | Path, reading: Reading
+) -> Iterator[tuple[str, Record]]:
+    try:
+        files = list(finder.find(Path(given)))
+    except (BadInput, OSError) as error:
+        yield "", (str(given), _as_problem(error))
+        return
+    for path, name in files:
+        place, origin = ("standard input", "") if path == STDIN else (str(path), realpath(path))
+        for record in _guarded(place, formats.read_file(path, place, name, reading)):
+            yield origin, record
 
 
 def _guarded(place: str, found: Iterator[Record]) -> Iterator[Record]:
     try:
         yield from found
-    except OSError as error:
-        yield place, BadInput(f"can't be read: {error.strerror}")
-    except BadInput as error:
-        yield place, error
+    except (BadInput, OSError) as error:
+        yield place, _as_problem(error)
+
+
+def _as_problem(error: BadInput | OSError) -> BadInput:
+    return error if isinstance(error, BadInput) else BadInput(f"can't be read: {error.strerror}")
 
 
 def _validate(record: Mapping[str, Any] | BadInput) -> Document:
@@ -81,6 +124,9 @@ def _validate(record: Mapping[str, Any] | BadInput) -> Document:
         document = Document(**{name: record[name] for name in Text.model_fields if name in record})
     except ValidationError as error:
         raise BadInput(*explain(error)) from None
+    edges = [edge for block in document.blocks for edge in (block.start, block.end)]
+    if [0, *edges, len(document.text)] != sorted([0, *edges, len(document.text)]):
+        raise BadInput("its blocks must be in order, apart and inside the text; or leave them out")
     if shifted := [event.id for event in document.events or () if _is_shifted(event, document)]:
         raise BadInput(
             f"event {shifted[0]!r} has a space at one end and cuts a word at the other; "

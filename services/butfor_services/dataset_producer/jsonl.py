@@ -1,4 +1,4 @@
-"""Reads documents from JSON Lines and JSON."""
+"""Reads the objects of JSON Lines and JSON."""
 
 import io
 import json
@@ -8,13 +8,15 @@ from functools import partial
 import orjson
 
 from butfor_services.dataset_producer.files import to_text
-from butfor_services.dataset_producer.records import Fields, Record, from_object
 from butfor_shared.errors import BadInput
 
 LONGEST_LINE = 100 * 2**20
 
+Entry = tuple[str, str, object]
+"""Its place, the id that it has if it gives none, and its value or a BadInput."""
 
-def read_lines(file: io.BufferedReader, place: str, name: str) -> Iterator[Record]:
+
+def read_lines(file: io.BufferedReader, place: str, name: str) -> Iterator[Entry]:
     """Holds one line at a time."""
     encoding = json.detect_encoding(file.peek(4)[:4])
     with io.TextIOWrapper(file, encoding, errors="surrogateescape") as text:
@@ -24,10 +26,10 @@ def read_lines(file: io.BufferedReader, place: str, name: str) -> Iterator[Recor
                 raise BadInput(f"line {number} is over {LONGEST_LINE >> 20} MB; split it")
             if line.strip():
                 count += 1
-                yield f"{place}:{number}", _parse(line, f"{name}#{count}")
+                yield f"{place}:{number}", f"{name}#{count}", parse(line)
 
 
-def read_json(content: bytes, place: str, name: str) -> Iterator[Record]:
+def read_json(content: bytes, place: str, name: str) -> Iterator[Entry]:
     """One document, or a list of them, which may be under "documents"."""
     try:
         found = orjson.loads(to_text(content))
@@ -40,15 +42,16 @@ def read_json(content: bytes, place: str, name: str) -> Iterator[Record]:
     if isinstance(found, dict):
         found = found.get("documents", found)
     if not isinstance(found, list):
-        yield place, from_object(found, name)
+        yield place, name, found
         return
     for number, entry in enumerate(found, start=1):
-        yield f"{place}: document {number}", from_object(entry, f"{name}#{number}")
+        yield f"{place}: document {number}", f"{name}#{number}", entry
 
 
-def _parse(line: str, default_id: str) -> Fields:
+def parse(line: str | bytes) -> object:
+    """Its value, or a BadInput."""
     try:
-        return from_object(orjson.loads(line), default_id)
+        return orjson.loads(line)
     except orjson.JSONDecodeError as error:
         if "UTF-8" in error.msg:
             return BadInput("it isn't UTF-8; save the file as UTF-8")

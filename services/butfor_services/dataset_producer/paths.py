@@ -37,6 +37,12 @@ class Finder:
         self._suffixes = suffixes
         self._names: set[str] = set()
         self._files: set[str] = set()
+        self._unknown: list[Path] = []
+
+    @property
+    def passed_over(self) -> list[str]:
+        """What the folders held that wasn't read."""
+        return [str(path) for path in self._unknown if os.path.realpath(path) not in self._files]
 
     def find(self, given: Path) -> Iterator[tuple[Path, str]]:
         for path, name in self._list(Path(os.path.expanduser(given))):  # noqa: PTH111
@@ -57,7 +63,10 @@ class Finder:
             return [(given, given.name if ".." in relative.parts else relative.as_posix())]
         if found := [(path, path.relative_to(given).as_posix()) for path in self._walk(given)]:
             return found
-        raise BadInput("the folder holds no text, Markdown, HTML, Word, PDF, JSON or table files")
+        raise BadInput(
+            "the folder holds no text, Markdown, HTML, Word, PDF, JSON or table files; "
+            "a file with another suffix, or none, is read only if you name it"
+        )
 
     def _walk(self, folder: Path) -> Iterator[Path]:
         try:
@@ -70,7 +79,9 @@ class Finder:
         for entry in entries:
             if entry.name.startswith((".", "~$")) or entry.name == "__MACOSX":
                 continue
-            if not entry.is_dir():
-                yield from [entry] if entry.suffix.lower() in self._suffixes else []
-            elif not entry.is_symlink():
+            if entry.is_dir() and not entry.is_symlink():
                 yield from self._walk(entry)
+            elif not entry.is_dir() and entry.suffix.lower() in self._suffixes:
+                yield entry
+            else:
+                self._unknown.append(entry)

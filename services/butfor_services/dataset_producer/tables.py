@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -13,7 +12,8 @@ from butfor_shared.errors import BadInput
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
 HEADER_WITHIN = 30
-Rows = list[tuple[int, list[str]]]
+Row = tuple[int, list[str]]
+Rows = list[Row]
 
 
 def column_name(cell: str) -> str:
@@ -24,27 +24,28 @@ def read_table(content: bytes, suffix: str, wanted: Sequence[str]) -> tuple[list
     """The header, and the rows under it with their numbers.
 
     The header is the first row to name a wanted column, so a title may stand above it. That
-    also settles the delimiter, or the sheet.
+    also settles the delimiter, or the sheet. The first wanted name outranks the others.
     """
     is_csv = suffix in {".csv", ".tsv"}
     readings = _delimited(to_text(content)) if is_csv else _sheets(content)
-    found = [(start, rows) for rows in readings if (start := _header(rows, wanted))]
+    found = [one for rows in readings if (one := _find_header(rows, wanted))]
     if not found:
         names = " or ".join(map(repr, wanted[:3]))
         raise BadInput(f"no column is headed {names}; name one so in the first row")
+    found = [one for one in found if _names(one[0], wanted[:1])] or found
     if len(found) > 1 and not is_csv:
         raise BadInput(f"{len(found)} sheets have a {wanted[0]!r} column; keep one to a file")
     header, rows = max(found, key=lambda entry: len(entry[0]))
     return header, _body(header, rows)
 
 
-def _delimited(text: str) -> Iterator[Iterator[tuple[int, list[str]]]]:
+def _delimited(text: str) -> Iterator[Iterator[Row]]:
     csv.field_size_limit(LARGEST_FILE)
     for delimiter in ",;\t|":
         yield _rows(text, delimiter)
 
 
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
     """Strict, since a quote that is never closed would swallow the rows after it."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
@@ -53,7 +54,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         raise BadInput(f"line {reader.line_num}: {error}; check the quotes up to there") from None
 
 
-def _sheets(content: bytes) -> Iterator[Iterator[tuple[int, list[str]]]]:
+def _sheets(content: bytes) -> Iterator[Iterator[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -71,17 +72,25 @@ def as_text(cell: object) -> str:
     return f"{cell:.0f}" if is_whole else str(cell).replace("\r\n", "\n")
 
 
-def _header(rows: Iterator[tuple[int, list[str]]], wanted: Sequence[str]) -> list[str] | None:
+def _find_header(
+    rows: Iterator[Row], wanted: Sequence[str]
+) -> tuple[list[str], Iterator[Row]] | None:
+    """The header, and the rows under it."""
     with suppress(BadInput):  # Quotes look broken when the delimiter is the wrong one.
         for _, row in islice(rows, HEADER_WITHIN):
-            if any(column_name(cell) in wanted for cell in row):
-                return row
+            # "Description" also labels a note above a table, so it must stand among other names.
+            is_wide = sum(map(bool, row)) > 2 or len(row) <= 2
+            if _names(row, wanted if is_wide else wanted[:1]):
+                return row, rows
     return None
 
 
-def _body(header: list[str], rows: Iterable[tuple[int, list[str]]]) -> Rows:
-    names = Counter(filter(None, map(column_name, header)))
-    problems = [f"two columns are headed {name!r}" for name, count in names.items() if count > 1]
+def _names(row: list[str], wanted: Sequence[str]) -> bool:
+    return any(column_name(cell) in wanted for cell in row)
+
+
+def _body(header: list[str], rows: Iterable[Row]) -> Rows:
+    problems = []
     body = []
     for number, row in rows:
         if any(cell.strip() for cell in row[len(header) :]):

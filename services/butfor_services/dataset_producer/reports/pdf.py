@@ -1,29 +1,47 @@
-"""A PDF as prose. It has only printed lines, so paragraphs are told from their places."""
+"""A PDF as lines of prose. It has only letters and places, so their kinds are inferred."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
-from statistics import median
+from functools import partial, reduce
 
-from butfor_services.dataset_producer.reports.lines import BULLET, CELL_BORDER, join_lines
-from butfor_services.dataset_producer.reports.pdf_lines import Line, Page, read_pages
+from butfor_services.dataset_producer.reports import pdf_forms
+from butfor_services.dataset_producer.reports.lines import (
+    BULLET,
+    CELL_BORDER,
+    NUMBER_OR_DASH,
+    Line,
+    could_be_heading,
+    tidy,
+)
+from butfor_services.dataset_producer.reports.pdf_lines import Printed
+from butfor_services.dataset_producer.reports.pdf_pages import Page, read_pages
+from butfor_services.dataset_producer.reports.pdf_rows import Cell, Row, to_rows
 from butfor_shared.errors import BadInput
 
-_ITEM = re.compile(r"(?:\d{1,2}[.)]|[-–*]) (?:\| )?")
-_ENTRY = re.compile(rf"{BULLET.pattern}|{_ITEM.pattern}|\[?\d+:\d\d:\d\d")
+LARGER = 1.12
+"""How many times the body's size makes a heading."""
+LONGEST_LARGE_HEADING = 160
+
 _PAGE_NUMBER = re.compile(r"(?:page |- )?0(?: ?(?:of|/) ?0| -)?", re.IGNORECASE)
+_BALLOON = re.compile(r"(?:Comment(?:ed)? \[\w+\]|Deleted|Formatted): ")
 
 
-def to_prose(content: bytes) -> str:
+def read(content: bytes) -> list[Line]:
     pages = read_pages(content)
     _refuse_unreadable(pages)
-    lines = list(_without_margins([page.lines for page in pages if page.lines]))
-    return join_lines(_paragraphs(lines))
+    printed = _without_margins([_without_balloons(page.lines) for page in pages])
+    filled = [pdf_forms.insert(one, page.answers) for one, page in zip(printed, pages, strict=True)]
+    sideways = list(dict.fromkeys(line for page in pages for line in page.sideways))
+    return list(_lines(list(to_rows([*filled, sideways]))))
+
+
+def _all_lines(page: Page) -> list[Printed]:
+    return [*page.lines, *page.answers, *page.sideways]
 
 
 def _refuse_unreadable(pages: list[Page]) -> None:
-    texts = ["".join(line.text for line in page.lines) for page in pages]
+    texts = ["".join(line.text for line in _all_lines(page)) for page in pages]
     # A scanner often stamps a few words on each image.
     bare = {n: page.pictured for n, page in enumerate(pages, 1) if len(texts[n - 1]) < 60}
     if not any(texts) or sum(map(bool, bare.values())) > len(pages) / 2:
@@ -38,60 +56,84 @@ def _refuse_unreadable(pages: list[Page]) -> None:
         raise BadInput("its fonts don't say which letters they draw; run OCR on it first")
 
 
-def _without_margins(pages: list[list[Line]]) -> Iterator[Line]:
+def _without_balloons(page: list[Printed]) -> list[Printed]:
+    """Word prints comments and tracked changes in a margin, to the right of the text."""
+    if not page:
+        return page
+    left, right = min(line.left for line in page), max(line.right for line in page)
+    balloons = [line.left for line in page if _BALLOON.match(line.text)]
+    margin = min((start for start in balloons if start > (left + right) / 2), default=right + 2)
+    return [line for line in page if line.left < margin - 1]
+
+
+def _without_margins(pages: list[list[Printed]]) -> list[list[Printed]]:
     """Leaves out page numbers, and headers and footers that most pages repeat."""
-    edges = [{min(page, key=_height), max(page, key=_height)} for page in pages]
-    repeats = Counter((_shape(line), round(line.y)) for edge in edges for line in edge)
-    for page, edge in zip(pages, edges, strict=True):
-        for line in page:
-            is_repeated = repeats[_shape(line), round(line.y)] > max(1, len(pages) / 2)
-            if line not in edge or not (is_repeated or _PAGE_NUMBER.fullmatch(_shape(line))):
-                yield line
+    edges = [_edges(page) for page in pages]
+    repeats = Counter(key for edge in edges for key in {(_shape(e), round(e.y)) for e in edge})
+    most = max(1, sum(map(bool, pages)) / 2)
+
+    def is_margin(line: Printed, edge: set[Printed]) -> bool:
+        is_alone = sum(abs(other.y - line.y) < line.size for other in edge) == 1
+        is_number = is_alone and bool(_PAGE_NUMBER.fullmatch(_shape(line)))
+        return is_number or repeats[_shape(line), round(line.y)] > most
+
+    return [
+        [line for line in page if not (line in edge and is_margin(line, edge))]
+        for page, edge in zip(pages, edges, strict=True)
+    ]
 
 
-def _height(line: Line) -> float:
-    return line.y
+def _edges(page: list[Printed]) -> set[Printed]:
+    heights = [line.y for line in page] or [0]
+    top, bottom = max(heights), min(heights)
+    return {line for line in page if min(top - line.y, line.y - bottom) < line.size / 2}
 
 
-def _shape(line: Line) -> str:
-    return re.sub(r"\d+", "0", line.text)
+def _shape(line: Printed) -> str:
+    """Page numbers change from page to page. So do the times in a table, which must stay."""
+    return re.sub(r"(?<![\d:])\d+(?![\d:])", "0", line.text)
 
 
-def _paragraphs(lines: list[Line]) -> Iterator[str]:
-    wraps = [(a, b) for a, b in pairwise(lines) if b.text[:1].islower() and a.y > b.y]
-    leading = median([(a.y - b.y) / a.size for a, b in wraps] or [1.3])
-    words = {word for line in lines for word in re.findall(r"\w+", line.text.lower())}
-    paragraph = ""
-    for index, line in enumerate(lines):
-        column = [n for n in lines[max(0, index - 15) : index + 15] if _share_column(n, line)]
-        margin = max(near.right for near in column)
-        if index and _runs_on(lines[index - 1], line, leading, margin):
-            paragraph = _join(paragraph, line.text, words)
-        else:
-            yield paragraph
-            paragraph = line.text[item.end() :] if (item := _ITEM.match(line.text)) else line.text
-    yield paragraph
+def _lines(rows: list[Row]) -> Iterator[Line]:
+    printed = [line for row in rows for cell in row for line in cell]
+    if not printed:
+        return
+    body = _commonest(printed)
+    words = {word for line in printed for word in re.findall(r"\w+", line.text.lower())}
+    sizes = sorted({round(line.size) for line in printed if line.size > LARGER * body.size})
+    indents: list[float] = []
+    for row in rows:
+        first, parts = row[0][0], [line for cell in row for line in cell]
+        text = CELL_BORDER.join(_text(cell, words) for cell in row)
+        is_large = first.size > LARGER * body.size and len(text) <= LONGEST_LARGE_HEADING
+        is_bold = all(line.is_bold for line in parts) and not body.is_bold
+        if all(line.is_fixed_width for line in parts) and not body.is_fixed_width and not is_large:
+            yield from (Line(tidy(line.text), "code") for line in parts)
+        elif len(row) > 1:
+            yield Line(tidy(text), "row")
+        elif is_large and not text.endswith("."):
+            yield Line(tidy(text), "heading", len(sizes) - sizes.index(round(first.size)))
+        elif is_bold and could_be_heading(text) and not BULLET.match(text):
+            yield Line(tidy(text), "heading", len(sizes) + 1)
+        elif (number := NUMBER_OR_DASH.match(text)) or BULLET.match(text):
+            indents = [*(left for left in indents if left < first.left - first.size), first.left]
+            yield Line(tidy(text[number.end() if number else 0 :]), "item", len(indents))
+        else:  # A form's answer may have several paragraphs.
+            yield from (Line(tidy(paragraph)) for paragraph in text.split("\n"))
 
 
-def _share_column(a: Line, b: Line) -> bool:
-    return abs(a.left - b.left) <= 4 * abs(b.size)
+def _commonest(lines: list[Printed]) -> Printed:
+    """A line in the type that most of the sentences are set in. A long log doesn't count."""
+    sentences = [line for line in lines if line.text.endswith(".")] or lines
+    letters = Counter[Printed]()
+    for line in sentences:
+        font = line._replace(text="", left=0, right=0, y=0, size=round(line.size, 1))
+        letters[font] += len(line.text)
+    return letters.most_common(1)[0][0]
 
 
-def _runs_on(line: Line, after: Line, leading: float, margin: float) -> bool:
-    if abs(line.size - after.size) > 0.5 or _ENTRY.match(after.text) or CELL_BORDER in after.text:
-        return False
-    if after.y > line.y:  # A new page or column.
-        return after.text[:1].islower() or (
-            _is_full(line, after, margin) and line.text[-1:].isalpha()
-        )
-    is_next = (line.y - after.y) / line.size < 1.12 * leading
-    return is_next and (after.text[:1].islower() or _is_full(line, after, margin))
-
-
-def _is_full(line: Line, after: Line, margin: float) -> bool:
-    """Whether the next word would not have fitted on it."""
-    word = after.text.partition(" ")[0]
-    return line.right + (len(word) + 2) * 0.6 * after.size > margin
+def _text(cell: Cell, words: set[str]) -> str:
+    return reduce(partial(_join, words=words), (line.text for line in cell))
 
 
 def _join(paragraph: str, more: str, words: set[str]) -> str:

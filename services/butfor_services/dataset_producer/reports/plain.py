@@ -4,7 +4,12 @@ import re
 from itertools import pairwise
 
 WRAP_WIDTHS = range(40, 121)
-_ENTRY = re.compile(r"\s*(?:[-*+•|>=#]|\d{1,2}[.)]\s|\(?\w\)\s|\[?\d+[:/-]\d|[A-Z][\w ]{0,20}:\s)")
+LONG_LINES = range(60, 121)
+_ENTRY = re.compile(
+    r"\s*(?:[-*+•◦▪●○■□☐☑☒|>=#]|```|~~|\{(?:code|noformat)|h\d\. |\[[ xX]\]"
+    r"|\d{1,2}[.)]\s|\(?\w\)\s|\[?\d+[:/-]\d|[A-Z][\w ]{0,20}:\s)"
+)
+_HEADING = re.compile(r"#{1,6} |h\d\. |=.*=\s*$")
 
 
 def unwrap(text: str) -> str:
@@ -20,6 +25,9 @@ def _unwrap_paragraph(paragraph: str) -> str:
 
 
 def _runs_on(line: str, after: str, width: int) -> bool:
-    if not (line.strip() and after.strip()) or width not in WRAP_WIDTHS or _ENTRY.match(after):
+    if not (line.strip() and after.strip()) or _HEADING.match(line) or _ENTRY.match(after):
         return False
-    return len(f"{line.rstrip()} {after.split()[0]}") > 0.85 * width
+    is_mid_sentence = line.rstrip()[-1].islower() and after.split()[0].rstrip(",.").isalpha()
+    if is_mid_sentence and after.lstrip()[0].islower() and len(line) in LONG_LINES:
+        return True
+    return width in WRAP_WIDTHS and len(f"{line.rstrip()} {after.split()[0]}") > 0.85 * width

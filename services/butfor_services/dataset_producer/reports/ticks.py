@@ -1,0 +1,134 @@
+"""Tick boxes. An option left unticked is something that the author chose not to say.
+
+A task left unticked is still planned, so it stays. The words above a list tell the two apart.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from butfor_services.dataset_producer.reports.lines import CELL_BORDER, Line, Span, tidy
+
+EMPTY, TICKED = "☐", "☒"
+# These are bullets too, so they are boxes only beside a ticked one. The last is Wingdings'.
+_SQUARES = "□◻❏❑\uf0a8"
+_TICKS = "☑☒⊠⌧🗹🗷✓✔\uf0fd\uf0fe"
+_GLYPH = re.compile(f"[{EMPTY}{_SQUARES}{_TICKS}]")
+_TYPED = re.compile(r"(?<!\S)(?:\[[ _xX✓]\]|\([ xX]\))(?!\S)")
+_CHOICE = re.compile(
+    r"\b(?:tick|select|choose|that apply|check (?:one|all)|causes?|factors?|reasons?|why|wrong)\b",
+    re.IGNORECASE,
+)
+_TASKS = re.compile(
+    r"\b(?:actions?|actionables?|tasks?|to[- ]?dos?|follow[- ]?ups?|next|forward|future"
+    r"|remediations?|recommendations?|improvements?|prevent\w*|mitigations?|fixes)\b",
+    re.IGNORECASE,
+)
+
+
+class Box(NamedTuple):
+    start: int
+    end: int
+    is_ticked: bool
+    may_be_bullet: bool = False
+
+
+def box(is_ticked: bool) -> str:
+    """How a reader writes its format's tick box."""
+    return f" {TICKED if is_ticked else EMPTY} "
+
+
+def without_unticked(lines: Sequence[Line]) -> list[Line]:
+    lines = list(_with_labels_beside_boxes(lines))
+    cuts = unticked(lines)
+    return [_cut(line, cuts[n]) if n in cuts else line for n, line in enumerate(lines)]
+
+
+def unticked(lines: Sequence[Line]) -> dict[int, list[Span]]:
+    """The options that were not chosen, with their boxes, by the place of their line."""
+    boxes = [_boxes(line) for line in lines]
+    found: dict[int, list[Span]] = {}
+    heading = lead_in = ""
+    for has_boxes, run in groupby(range(len(lines)), key=lambda place: bool(boxes[place])):
+        places = list(run)
+        if not has_boxes:
+            headings = [lines[place].text for place in places if lines[place].kind == "heading"]
+            heading, lead_in = (headings or [heading])[-1], lines[places[-1]].text
+            continue
+        together = [one for place in places for one in boxes[place]]
+        for place in places:
+            text = lines[place].text
+            question = text[: boxes[place][0].start].rpartition(":")[0]
+            if _is_choice(together, [question, lead_in, heading]):
+                found[place] = list(_options(text, boxes[place], lead_in))
+    return found
+
+
+def _boxes(line: Line) -> list[Box]:
+    if line.kind == "code":
+        return []
+    typed = list(_TYPED.finditer(line.text))
+    if len(typed) == 1 and typed[0].start() > 0 and typed[0].end() < len(line.text):
+        typed = typed if line.kind == "row" else []  # In a sentence, [ ] is an empty list.
+    found = [Box(*match.span(), is_ticked=match[0][1] not in " _") for match in typed]
+    for match in _GLYPH.finditer(line.text):
+        found.append(Box(*match.span(), match[0] in _TICKS, match[0] in _SQUARES))
+    return sorted(found)
+
+
+def _is_choice(boxes: list[Box], contexts: list[str]) -> bool:
+    """The nearest context that says either is believed."""
+    if all(one.may_be_bullet for one in boxes):
+        return False
+    for context in contexts:
+        if context.endswith("."):  # A sentence of the report, and no question.
+            continue
+        if _CHOICE.search(context):
+            return True
+        if _TASKS.search(context):
+            return False
+    return any(one.is_ticked for one in boxes)
+
+
+def _options(text: str, boxes: list[Box], header: str) -> Iterator[Span]:
+    first, last = boxes[0], boxes[-1]
+    if len(boxes) > 1 and not any(map(str.isalnum, _TYPED.sub("", text[first.start :]))):
+        # A row of a grid, whose columns are the answers.
+        answers = zip(reversed(boxes), reversed(header.split(CELL_BORDER)), strict=False)
+        if all(answer.lower() in {"no", "n/a"} for one, answer in answers if one.is_ticked):
+            yield 0, len(text)
+        return
+    if text[last.end :].strip(" |"):  # Each label follows its box.
+        starts = [one.start for one in boxes]
+        ends = [*starts[1:], len(text)]
+    else:
+        ends = [one.end for one in boxes]
+        starts = [_label_start(text[: first.start]) if len(boxes) > 1 else 0, *ends[:-1]]
+    for one, start, end in zip(boxes, starts, ends, strict=True):
+        if not one.is_ticked:
+            yield start, end
+
+
+def _label_start(before: str) -> int:
+    """The question may stand before the first label."""
+    return max(before.rstrip(" |:").rfind(mark) for mark in ":?|") + 1
+
+
+def _with_labels_beside_boxes(lines: Sequence[Line]) -> Iterator[Line]:
+    """Some pages put a box in an element of its own, above its label."""
+    waiting = ""
+    for line in lines:
+        if line.text in {EMPTY, TICKED}:
+            waiting = f"{line.text} "
+            continue
+        yield replace(line, text=waiting + line.text) if waiting else line
+        waiting = ""
+
+
+def _cut(line: Line, spans: list[Span]) -> Line:
+    starts = [0, *(end for _, end in spans)]
+    ends = [*(start for start, _ in spans), len(line.text)]
+    kept = " ".join(line.text[start:end] for start, end in zip(starts, ends, strict=True))
+    return replace(line, text=tidy(kept).strip(" |"))
