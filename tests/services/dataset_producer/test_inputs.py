@@ -17,8 +17,8 @@ from butfor_shared.errors import BadInput
 STORM = "The storm cut the power."
 
 
-def read(*inputs, skipped=None):
-    return list(read_documents(inputs, skipped))
+def read(*inputs, skipped=None, **options):
+    return list(read_documents(inputs, skipped, **options))
 
 
 def write(name, content=STORM):
@@ -120,7 +120,7 @@ def test_json_lines_load_no_other_formats_library():
         import sys
         from butfor_services.dataset_producer.inputs import read_documents
         list(read_documents("a.jsonl"))
-        heavy = {"bs4", "markdown_it", "mammoth", "pdfminer", "python_calamine", "pandas"}
+        heavy = {"bs4", "markdown_it", "lxml", "pdfminer", "python_calamine", "pandas"}
         assert not heavy & sys.modules.keys()"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
@@ -134,7 +134,9 @@ def test_input_past_a_limit_is_refused():
 
 @pytest.mark.parametrize("suffix", [".md", ".txt"])
 def test_marks_become_events(suffix):
-    (document,) = read(write(f"a{suffix}", "🌩 Café <strike> <cut the power> for a < b."))
+    (document,) = read(
+        write(f"a{suffix}", "🌩 Café <strike> <cut the power> for a < b."), marks=True
+    )
     assert document.text == "🌩 Café strike cut the power for a < b."
     assert words(document) == ["strike", "cut the power"]
 
@@ -146,18 +148,24 @@ def test_marks_become_events(suffix):
         "It was <em>very</em> <strong>bad</strong> <br> today <br> too.",
         "Ask <ops@example.org> or <https://example.org> or <sre@example.org>.",
         "If a < b and c > d, or x <y and z> w, then List<item> and Map<entry> differ.",
-        "09:14:22 got <refused> from <upstream>",
-        "ERROR worker <main> got <timeout>",
-        "We told <customer name> that <redacted> on <hostname> gave <nil> and <EOF>.",
-        "Run deploy --to <target> --from <source> again.",
     ],
 )
-def test_other_angle_brackets_leave_detection_on(text):
-    assert [(d.text, d.events) for d in read({"text": text}, text)] == [(text, None)] * 2
+def test_other_angle_brackets_are_no_marks_even_on_request(text):
+    found = read({"text": text}, text, marks=True)
+    assert [(d.text, d.events) for d in found] == [(text, None)] * 2
+
+
+@pytest.mark.parametrize(
+    "text", ["Traffic moved from <blue> to <green>.", "09:14 <ana> it is down\n09:15 <bo> looking"]
+)
+def test_brackets_are_text_unless_marks_are_asked_for(text):
+    found = read({"text": text}, text, write("a.txt", text), write("t.csv", f'text\n"{text}"'))
+    assert [(d.text, d.events) for d in found] == [(text, None)] * 4
 
 
 def test_brackets_in_code_are_not_marks():
-    (document,) = read(write("a.md", "Set `a <first>` now.\n\n```\nsend <second> <third>\n```"))
+    source = "Set `a <first>` now.\n\n```\nsend <second> <third>\n```"
+    (document,) = read(write("a.md", source), marks=True)
     assert (document.text, document.events) == ("Set a <first> now.\n\nsend <second> <third>", None)
 
 
@@ -168,14 +176,16 @@ def test_offsets_that_are_off_by_one_are_refused(start, end):
 
 
 def test_null_events_mean_that_brackets_are_not_marks():
-    assert read({"text": "The <storm> <cut> it.", "events": None})[0].events is None
+    assert read({"text": "The <storm> <cut> it.", "events": None}, marks=True)[0].events is None
 
 
 @given(
     st.lists(st.tuples(st.text("aé🌩\u0301 \n."), st.sampled_from(["fire", "déluge"])), min_size=2)
 )
 def test_no_letter_shifts_a_mark(parts):
-    (document,) = read({"text": "".join(f"{before} <{event}> " for before, event in parts)})
+    (document,) = read(
+        {"text": "".join(f"{before} <{event}> " for before, event in parts)}, marks=True
+    )
     assert words(document) == [event for _, event in parts]
 
 

@@ -165,5 +165,5 @@ PIECES = [*"<>|#*`[]&\n é", "<tr>", "<td>", "</p>", "<pre>", "<!--", "<![", "--
 
 @given(st.lists(st.sampled_from(PIECES)).map("".join), st.sampled_from([".md", ".html"]))
 def test_any_markup_gives_tidy_lines(source, suffix):
-    text = READERS[suffix](source.encode())
+    text = READERS[suffix](source.encode()).text
     assert all(line == " ".join(line.split()) for line in text.split("\n\n"))
