@@ -1,6 +1,6 @@
 """The Python API. Its options are the command's, with underscores."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
@@ -11,8 +11,9 @@ from butfor.run.local import run
 from butfor.run.loops import run_blocking
 from butfor.run.plan import Plan, plan_audit, plan_identify
 from butfor_services.dataset_producer.inputs import Input
+from butfor_services.model_gateway.adapters.function import name_functions
 from butfor_shared.errors import BadInput, Stopped
-from butfor_shared.settings import load_settings
+from butfor_shared.settings import Settings, load_settings
 
 __all__ = [
     "BadInput",
@@ -25,9 +26,12 @@ __all__ = [
     "load",
 ]
 
+Model = str | Callable[[str], Any]
+"""provider/name, or a function from a prompt to its reply."""
+
 
 class Options(TypedDict, total=False):
-    model: str | Sequence[str]
+    model: Model | Sequence[Model]
     method: str | Sequence[str]
     prompts: str | Path | Sequence[str | Path]
     samples: int
@@ -37,7 +41,11 @@ class Options(TypedDict, total=False):
     exact: bool
     budget: float
     calibration: str | Path
+    base_rate: float
+    held_out: bool
     skip_bad: bool
+    marks: bool
+    text_column: str | Sequence[str]
     concurrency: int
     timeout: float
     max_tokens: int
@@ -68,12 +76,19 @@ def load(run: str | Path) -> Result:
 
 
 async def identify_async(inputs: Input | Iterable[Input], **options: Unpack[Options]) -> Result:
-    return await _run(plan_identify(inputs, load_settings(**options)))
+    return await _run(plan_identify(inputs, _settings(options)))
 
 
 async def audit_async(suites: str | Iterable[str], **options: Unpack[Options]) -> Result:
     listed = [suites] if isinstance(suites, str) else list(suites)
-    return await _run(plan_audit(listed, load_settings(**options)))
+    return await _run(plan_audit(listed, _settings(options)))
+
+
+def _settings(options: Mapping[str, Any]) -> Settings:
+    flags = dict(options)
+    if flags.get("model"):
+        flags["model"], flags["models"] = name_functions(flags["model"], flags.get("models") or {})
+    return load_settings(**flags)
 
 
 async def _run(plan: Plan) -> Result:

@@ -42,6 +42,23 @@ SWEEP = {
         Option(help="Pairs per 1,000 words that models are asked about. [default: 80]"),
     ],
     "calibration": Annotated[Path | None, Option(metavar="FILE", help="From butfor calibrate.")],
+    "base_rate": Annotated[
+        float | None, Option(help="The share of your given pairs that are causal, if you know it.")
+    ],
+    "held_out": Annotated[
+        bool | None,
+        Option("--held-out", help="Score EventStoryLine topics with weights that never saw them."),
+    ],
+    "skip_bad": Annotated[
+        bool | None, Option("--skip-bad", help="Go on past unreadable files, and list them.")
+    ],
+    "marks": Annotated[
+        bool | None, Option("--marks", help="Take <angle brackets> in the text as the events.")
+    ],
+    "text_column": Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A table's column that holds the text. Repeatable."),
+    ],
     "concurrency": Annotated[int | None, Option(help="The most calls in flight per model.")],
     "timeout": Annotated[float | None, Option(help="Seconds that one call may take.")],
     "max_tokens": Annotated[int | None, Option(help="The most tokens in a reply.")],

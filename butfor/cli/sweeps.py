@@ -23,9 +23,6 @@ def identify(
         ),
     ],
     why: Why = None,
-    skip_bad: Annotated[
-        bool | None, typer.Option("--skip-bad", help="Go on past unreadable files, and list them.")
-    ] = None,
     **flags: Any,
 ) -> None:
     """Find what caused what in your own documents."""
@@ -33,7 +30,7 @@ def identify(
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
-    carry_out(plan_identify(inputs, load_settings(skip_bad=skip_bad, **flags), dry=dry), dry, why)
+    carry_out(plan_identify(inputs, load_settings(**flags), dry=dry), dry, why)
 
 
 @with_sweep_options

@@ -87,7 +87,12 @@ def plan_identify(
     inputs: Input | Iterable[Input], settings: Settings, *, dry: bool = False
 ) -> Plan:
     skipped: list[str] = []
-    documents = read_documents(inputs, skipped if settings.skip_bad else None)
+    documents = read_documents(
+        inputs,
+        skipped if settings.skip_bad else None,
+        marks=settings.marks,
+        text_columns=settings.text_column,
+    )
     return _plan(
         "identify", _first(documents, settings.limit), with_defaults(settings), dry, skipped
     )
@@ -125,6 +130,8 @@ def make_sweep(settings: Settings) -> Sweep:
         variants=read_variants(settings.prompts),
         calibration=choose(settings),
         budget=settings.budget,
+        base_rate=settings.base_rate,
+        held_out=settings.held_out,
     )
 
 
@@ -184,8 +191,8 @@ def _conflicts(settings: Settings, source: Source, callers: list[Caller]) -> Ite
             yield f"--method {method} doesn't apply to {' or '.join(source.items)} items"
     if "adversarial" in settings.method and (source.unlabelled or source.without_events):
         yield '--method adversarial needs labels, and some pairs have no "causal"'
-    if settings.kafka and settings.max_cost is not None:
-        yield "--max-cost can't be kept with --kafka; price the sweep with --dry-run instead"
+    if settings.kafka and any(model.startswith("python/") for model in settings.model):
+        yield "a Python function can't be the model with `kafka`; serve it over HTTP instead"
     for caller in callers:
         if settings.max_cost is not None and caller.price is None:
             yield (

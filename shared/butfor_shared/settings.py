@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -25,12 +26,20 @@ from pydantic_settings import (
 
 from butfor_shared.errors import BadInput, explain
 from butfor_shared.messages import Method
+from butfor_shared.messages.audits import Limits
 
 
 def _as_list(value: object) -> object:
     if isinstance(value, str):
         return [part.strip() for part in value.split(",") if part.strip()]
     return [value] if isinstance(value, Path) else value
+
+
+def _as_table(value: object) -> object:
+    """Takes NAME=NUMBER, as the flag gives it."""
+    if isinstance(value, list):
+        return {name.strip(): number for name, _, number in (each.partition("=") for each in value)}
+    return value
 
 
 Listed = BeforeValidator(_as_list)
@@ -67,6 +76,8 @@ class ModelSettings(Section):
     context: int | None = Field(default=None, ge=64)
     price: Price | None = None
     options: dict[str, Any] = Field(default_factory=dict)
+    function: Callable[[str], Any] | None = Field(default=None, exclude=True)
+    """From Python only: it is the model."""
 
 
 class Settings(BaseSettings):
@@ -89,9 +100,18 @@ class Settings(BaseSettings):
     exact: bool = False
     budget: float = Field(default=80, ge=0)
     calibration: Path | None = None
+    base_rate: float | None = Field(default=None, gt=0, lt=1)
+    held_out: bool = False
+    system: str = ""
     skip_bad: bool = False
+    marks: bool = False
+    text_column: Annotated[tuple[str, ...], NoDecode, Listed] = ()
+    prune: bool = False
+    allow: Annotated[Limits, BeforeValidator(_as_table)] = Limits()
+    stop_early: bool = False
     max_tokens: int | None = Field(default=None, ge=1)
     max_cost: float | None = Field(default=None, ge=0)
+    max_daily_cost: float | None = Field(default=None, ge=0)
     concurrency: int | None = Field(default=None, ge=1, le=10_000)
     timeout: float | None = Field(default=None, gt=0)
     patience: float = Field(default=300, gt=0)
