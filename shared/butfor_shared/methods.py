@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from butfor_shared.messages import EventPair, Item, Method, Sweep
+from butfor_shared.messages.audits import JudgeId
 
 TWO_WAY = ("factual", "counterfactual", "factual-reverse", "counterfactual-reverse")
 SCORED: dict[Method, tuple[str, ...]] = {
@@ -26,6 +27,7 @@ QUESTIONS: dict[str, dict[Method, tuple[str, ...]]] = {
     "contingency": SCORED,
     "superstition": SCORED,
     "headline": {"direct": ("direct",)},
+    "report": {},
 }
 """By the kind of item. A method that isn't listed for a kind gives its items no verdict."""
 PER_MODEL: set[Method] = {"direct", "cot", "adversarial", "yes-no"}
@@ -42,7 +44,10 @@ class Judge(NamedTuple):
 
 def judges(sweep: Sweep, kind: str) -> tuple[Judge, ...]:
     variants = [variant.name for variant in sweep.variants]
-    return _judges(kind, sweep.methods, sweep.models, sweep.trials, *variants)
+    found = _judges(kind, sweep.methods, sweep.models, sweep.trials, *variants)
+    if not sweep.stopped:
+        return found
+    return tuple(j for j in found if JudgeId(j.method, j.models, j.variant) not in sweep.stopped)
 
 
 @lru_cache(maxsize=256)

@@ -1,11 +1,13 @@
 """Writes up a judge's decision, or why it has none."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from butfor_services.decision_aggregator.calibrated import combine, hear
 from butfor_services.decision_aggregator.illusions import decide_headline, decide_scenario
 from butfor_services.decision_aggregator.rules import decide
+from butfor_services.decision_aggregator.unreadable import could_be
 from butfor_shared.ids import digest
 from butfor_shared.messages import Abstract, Answer, EventPair, Item, Rule, Scenario, Verdict
 from butfor_shared.methods import Judge, questions
@@ -20,7 +22,8 @@ def give_verdict(item: Item, judge: Judge, evidence: Answers) -> Verdict:
     if errors := [answer.error for answer in answers if answer.error]:
         outcome: dict[str, Any] = {"status": "failed", "reason": errors[0]}
     elif decision := _decide(item, judge, answers):
-        outcome = {"status": "decided", **decision}
+        doubt = could_be(judge.method, answers, decision, partial(_decide, item, judge))
+        outcome = {"status": "decided", "could_be": doubt, **decision}
     else:
         outcome = {"status": "undecided", "reason": _why_undecided(item, answers)}
     return Verdict(
@@ -103,4 +106,8 @@ def _why_undecided(item: Item, answers: Sequence[Answer]) -> str:
         return item.subject.note or "the encoder gave no scores"
     if any(answer.truncated for answer in answers):
         return "the reply was cut off before its answer; raise --max-tokens"
+    if any(answer.refused for answer in answers):
+        return "the model refused to answer"
+    if any(answer.hedged for answer in answers):
+        return "the model would not commit to an answer"
     return "no readable answer"

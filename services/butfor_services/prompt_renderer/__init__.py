@@ -1,6 +1,6 @@
 """Item -> prompts. Every template lives here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from butfor_services.prompt_renderer.pairs import word_pair
 from butfor_services.prompt_renderer.questions import HOW_TO_ASK, Question
@@ -18,7 +18,7 @@ from butfor_shared.messages import (
     Variant,
     Wording,
 )
-from butfor_shared.methods import questions
+from butfor_shared.methods import judges, questions
 from butfor_shared.runtime import Route, Step
 
 
@@ -50,28 +50,41 @@ def _unanswered(prompts: list[Prompt], known: tuple[Evidence, ...]) -> Iterator[
 
 
 def write_prompts(item: Item) -> Iterator[Prompt]:
-    """A question that several methods rest on is asked once."""
+    """A question that several judges rest on is asked once, of the models that they need."""
     sweep, kind = item.sweep, item.subject.kind
-    names = dict.fromkeys(n for method in sweep.methods for n in questions(item, method))
-    for variant in sweep.variants:
-        for name in names:
-            question = HOW_TO_ASK[kind][name]
-            ask = Ask(
-                sweep=sweep.id,
-                attempt=sweep.attempt,
-                item=item.id,
-                variant=variant.name,
-                question=name,
-                arm=question.arm,
-                form=question.form,
-                reasoned=question.reasoned,
-                samples=sweep.samples * sweep.trials if question.sampled else 1,
-                temperature=TEMPERATURE if question.sampled else 0.0,
-                exact=sweep.exact,
-                seed=sweep.seed,
-                max_tokens=sweep.max_tokens,
-            )
-            yield Prompt(ask=ask, wording=_word(item, question, variant), models=sweep.models)
+    needed: dict[tuple[str, str], set[str]] = {}
+    for judge in judges(sweep, kind):
+        for name in questions(item, judge.method):
+            needed.setdefault((judge.variant, name), set()).update(judge.models)
+    variants = {variant.name: variant for variant in sweep.variants}
+    for (variant, name), models in needed.items():
+        question = HOW_TO_ASK[kind][name]
+        wording = _word(item, question, variants[variant])
+        yield _prompt(item, variant, name, question, wording, models)
+
+
+def _prompt(
+    item: Item, variant: str, name: str, question: Question, wording: Wording, models: Set[str]
+) -> Prompt:
+    sweep = item.sweep
+    ask = Ask(
+        sweep=sweep.id,
+        attempt=sweep.attempt,
+        item=item.id,
+        variant=variant,
+        question=name,
+        arm=question.arm,
+        form=question.form,
+        reasoned=question.reasoned,
+        samples=sweep.samples * sweep.trials if question.sampled else 1,
+        temperature=TEMPERATURE if question.sampled else 0.0,
+        exact=sweep.exact,
+        seed=sweep.seed,
+        max_tokens=sweep.max_tokens,
+    )
+    if sweep.system:
+        wording = wording.model_copy(update={"system": sweep.system})
+    return Prompt(ask=ask, wording=wording, models=tuple(m for m in sweep.models if m in models))
 
 
 def _word(item: Item, question: Question, variant: Variant) -> Wording:

@@ -1,7 +1,9 @@
+from operator import not_
 from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
+from butfor_shared.messages.audits import JudgeId
 from butfor_shared.messages.base import Frozen, is_unset
 from butfor_shared.messages.calibrations import Calibration
 
@@ -12,6 +14,7 @@ Method = Literal[
     "vote",
     "potential-outcomes",
     "two-way",
+    "actual-cause",
     "yes-no",
     "encoder",
     "calibrated",
@@ -55,6 +58,10 @@ class Sweep(Frozen):
         default=False,
         exclude_if=is_unset,
         description="Whether groups are EventStoryLine topics, for weights that never saw them.",
+    )
+    system: str = Field(default="", exclude_if=not_, description="The system prompt.")
+    stopped: tuple[JudgeId, ...] = Field(
+        default=(), exclude_if=is_unset, description="Judges that are settled, and asked no more."
     )
 
     @field_validator("models")

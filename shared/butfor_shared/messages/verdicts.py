@@ -5,7 +5,8 @@ from pydantic import Field
 from butfor_shared import topics
 from butfor_shared.messages.base import Message, is_unset
 from butfor_shared.messages.calibrations import Scores
-from butfor_shared.messages.questions import Answer
+from butfor_shared.messages.proposals import Revision
+from butfor_shared.messages.questions import Answer, Spans
 from butfor_shared.messages.sweeps import Method
 
 Claim = Literal["none", "correlational", "conditional", "direct"]
@@ -50,6 +51,21 @@ class Verdict(Message):
     p_factual: float | None = None
     p_counterfactual: float | None = None
     delta_p: float | None = None
+    backups: Spans = Field(
+        default=(),
+        exclude_if=is_unset,
+        description="What else would have brought the effect about.",
+    )
+    p_held: float | None = Field(
+        default=None, exclude_if=is_unset, description="`p_counterfactual`, with those held fixed."
+    )
+    could_be: tuple[float, float] | None = Field(
+        default=None,
+        exclude_if=is_unset,
+        description="If some samples were unreadable: the least and the most that `score`, or"
+        " `causal` as 0 or 100, could be under any reading of them.",
+    )
+    revision: Revision | None = Field(default=None, exclude_if=is_unset)
     label: bool | None = None
     label_cause: str | None = None
 
