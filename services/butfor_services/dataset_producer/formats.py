@@ -18,7 +18,7 @@ from butfor_services.dataset_producer.records import (
     identity,
 )
 from butfor_services.dataset_producer.reports.lines import Report
-from butfor_services.dataset_producer.tables import TABLE_SUFFIXES, read_table
+from butfor_services.dataset_producer.tables import TABLE_SUFFIXES
 from butfor_shared.errors import BadInput
 
 LINES = {".jsonl", ".ndjson"}
@@ -47,7 +47,7 @@ def read_file(path: Path, place: str, name: str, reading: Reading) -> Iterator[R
         elif suffix == ".json":
             yield from _objects(jsonl.read_json(read_all(file), place, name), reading)
         elif suffix in TABLE_SUFFIXES:
-            header, body = read_table(read_all(file), suffix, columns.wanted(reading.text_columns))
+            header, body = columns.read_table_of_texts(read_all(file), suffix, reading.text_columns)
             yield from rows.read_rows(header, body, place, name, reading)
         elif suffix == ".xml":
             from butfor_services.dataset_producer.corpus_xml import read_xml

@@ -58,10 +58,9 @@ class Draft:
             return fields | {"blocks": blocks, "meta": meta.describe(self.others, orders=orders)}
         events = as_events(self.spans)
         ids = {(event.start, event.end): event.id for event in events}
+        slices = self.slices if reading.slices else {}
         pairs = [
-            Pair(
-                a=ids[a], b=ids[b], causal=label, slices=self.slices[a, b] if reading.slices else {}
-            )
+            Pair(a=ids[a], b=ids[b], causal=label, slices=slices.get((a, b), {}))
             for (a, b), label in self.labels.items()
         ]
         return fields | {"events": events, "pairs": pairs or None}
@@ -104,7 +103,7 @@ def read_rows(
 ) -> Iterator[Record]:
     columns = Columns(header, reading.text_columns)
     read = [(number, columns.read(row)) for number, row in rows]
-    filled = [(number, cells) for number, cells in read if any(cells[:-1])]
+    filled = [(number, cells) for number, cells in read if not cells.is_blank]
     if not filled:
         raise BadInput("it has no rows under its header; add some, or leave it out")
     orders = meta.orders_of(meta.written_date(cells.others) for _, cells in filled)
@@ -120,8 +119,9 @@ def _documents(
     rows: list[tuple[int, Cells]], place: str, name: str, reading: Reading, orders: frozenset[bool]
 ) -> Iterator[Record]:
     # A label with no events named can only be about marks, there and in the document's other rows.
-    needy = [cells for _, cells in rows if cells.causal and not (cells.event_a or cells.event_b)]
-    marked_ids, marked_texts = {cells.id for cells in needy} - {""}, {one.texts for one in needy}
+    bare = [cells for _, cells in rows if cells.causal and not (cells.event_a or cells.event_b)]
+    marked_ids = {cells.id for cells in bare if cells.id}
+    marked_texts = {cells.texts for cells in bare}
     drafts: dict[tuple[str, str], Draft] = {}
     for number, cells in rows:
         text = cells.texts[0][1] if cells.texts else ""

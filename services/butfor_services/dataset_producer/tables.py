@@ -16,23 +16,31 @@ Row = tuple[int, list[str]]
 Rows = list[Row]
 
 
+class NoHeader(BadInput):
+    """No row names a wanted column."""
+
+
+def heading(cell: str) -> str:
+    """Jira heads a field's column "Custom field (Team)"."""
+    return re.sub(r"(?i)^custom field \((.+)\)$", r"\1", cell.strip())
+
+
 def column_name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", cell.strip().lower())
+    return re.sub(r"[\s_-]+", "_", heading(cell).lower())
 
 
 def read_table(content: bytes, suffix: str, wanted: Sequence[str]) -> tuple[list[str], Rows]:
     """The header, and the rows under it with their numbers.
 
     The header is the first row to name a wanted column, so a title may stand above it. That
-    also settles the delimiter, or the sheet. The first wanted name outranks the others.
+    also settles the delimiter, or the sheet.
     """
     is_csv = suffix in {".csv", ".tsv"}
     readings = _delimited(to_text(content)) if is_csv else _sheets(content)
-    found = [one for rows in readings if (one := _find_header(rows, wanted))]
+    found = [(start, rows) for rows in readings if (start := _header(rows, wanted))]
     if not found:
         names = " or ".join(map(repr, wanted[:3]))
-        raise BadInput(f"no column is headed {names}; name one so in the first row")
-    found = [one for one in found if _names(one[0], wanted[:1])] or found
+        raise NoHeader(f"no column is headed {names}; name one so in the first row")
     if len(found) > 1 and not is_csv:
         raise BadInput(f"{len(found)} sheets have a {wanted[0]!r} column; keep one to a file")
     header, rows = max(found, key=lambda entry: len(entry[0]))
@@ -57,8 +65,10 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 def _sheets(content: bytes) -> Iterator[Iterator[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    from butfor_services.dataset_producer.workbooks import without_struck
+
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(without_struck(content)))
         for name in book.sheet_names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False)
@@ -72,21 +82,12 @@ def as_text(cell: object) -> str:
     return f"{cell:.0f}" if is_whole else str(cell).replace("\r\n", "\n")
 
 
-def _find_header(
-    rows: Iterator[Row], wanted: Sequence[str]
-) -> tuple[list[str], Iterator[Row]] | None:
-    """The header, and the rows under it."""
+def _header(rows: Iterator[Row], wanted: Sequence[str]) -> list[str] | None:
     with suppress(BadInput):  # Quotes look broken when the delimiter is the wrong one.
         for _, row in islice(rows, HEADER_WITHIN):
-            # "Description" also labels a note above a table, so it must stand among other names.
-            is_wide = sum(map(bool, row)) > 2 or len(row) <= 2
-            if _names(row, wanted if is_wide else wanted[:1]):
-                return row, rows
+            if any(column_name(cell) in wanted for cell in row):
+                return row
     return None
-
-
-def _names(row: list[str], wanted: Sequence[str]) -> bool:
-    return any(column_name(cell) in wanted for cell in row)
 
 
 def _body(header: list[str], rows: Iterable[Row]) -> Rows:

@@ -230,3 +230,20 @@ def test_eventstoryline_keeps_its_id_and_topic_and_is_labelled_only_in_the_corpu
     assert (inside.id, inside.group) == (copy.id, copy.group) == ("1_10ecbplus", "1")
     assert any(pair.cause for pair in inside.pairs)
     assert (copy.events, copy.pairs) == (inside.events, None)
+
+
+def test_what_a_folder_holds_and_is_not_read_is_listed():
+    for name in ("in/a.md", "in/outage", "in/b.log", "in/named", "in/.hidden", "elsewhere/c.md"):
+        write(name)
+    Path("in/link").symlink_to(Path("elsewhere").resolve())
+    passed_over = []
+    assert len(read("in", "in/named", passed_over=passed_over)) == 2
+    assert passed_over == ["in/b.log", "in/link", "in/outage"]
+
+
+def test_ids_that_the_user_did_not_give_have_an_origin():
+    origins = {}
+    table = write("t.csv", f"id,text\nown,{STORM}\n,It broke.")
+    read(write("a.md"), table, STORM, {"id": "given", "text": STORM}, origins=origins)
+    real = os.path.realpath
+    assert origins == {"a.md": real("a.md"), "t.csv#2": real("t.csv"), "document-3": ""}

@@ -1,11 +1,13 @@
 import csv
 from pathlib import Path
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from butfor_services.dataset_producer import phrases
 from butfor_services.dataset_producer.inputs import read_documents
 from butfor_shared.errors import BadInput
 
@@ -101,3 +103,70 @@ def test_no_letter_shifts_a_named_event(filler):
     frame = pd.DataFrame({"text": [text], "event_a": ["Déluge"], "event_b": ["cut"]})
     ((_, _, [(a, _, b, _, _)]),) = read(frame)
     assert (a, b) == ("de\u0301luge", "cut")
+
+
+def test_only_a_label_with_no_events_turns_marks_on():
+    rows = [["A <leak> lit a <fire>.", "", "", "yes"], ["From <blue> to <green>.", "", "", ""]]
+    rows += [["The <old> <main> pump leaked.", "pump", "leaked", "yes"]]
+    assert [(text, len(pairs)) for _, text, pairs in read(save([HEADER[1:], *rows]))] == [
+        ("A leak lit a fire.", 1),
+        ("From <blue> to <green>.", 0),
+        ("The <old> <main> pump leaked.", 1),
+    ]
+
+
+def test_other_columns_are_slices_on_request():
+    rows = [[*HEADER, "Hard case"], [*ROWS[0], "no"], [*ROWS[2], "yes"], [*ROWS[1], ""]]
+    pairs = [pair for d in read_documents(save(rows), slices=True) for pair in d.pairs]
+    assert [pair.slices for pair in pairs] == [{"hard_case": "no"}, {"hard_case": "yes"}, {}]
+
+
+JIRA = [
+    ["Summary", "Issue key", "Labels", "Labels", "Description", "Created", "Comment", "Comment"],
+    ["Mail late", "IT-4", "a", "b", "", "03/Mar/25 9:10 AM", "Surely DNS?", ""],
+]
+JIRA[1][4] = """h3. Cause
+-A well-known bug.- The *queue* of {{mx-1}} filled - see [the graph|http://a.example]. !a.png!
+# Drain it
+{noformat}*full*{noformat}"""
+MAIL = "Cause\n\nThe queue of mx-1 filled - see the graph.\n\nDrain it\n\n*full*"
+
+
+def test_a_trackers_export_is_read_as_it_is():
+    (ticket,) = read_documents(save(JIRA))
+    assert (ticket.id, ticket.text) == ("IT-4", f"Mail late\n\n{MAIL}")
+    assert [block.kind for block in ticket.blocks] == ["heading", "heading", "item", "code"]
+    assert ticket.meta == {"labels": ["a", "b"], "created": JIRA[1][5], "date": "2025-03-03"}
+
+
+def test_another_trackers_export_has_html_and_a_field_for_the_cause():
+    header = ["ID", "Title", "Tags", "Tags", "Description", "Custom field (Root cause)"]
+    row = [9, "Mail late", "", "", "<div>It <s>never</s> queued.</div>", "A full disk."]
+    ((name, text, _),) = read(save([header, row]))
+    expected = ["Mail late", "Description", "It queued.", "Root cause", "A full disk."]
+    assert (name, text.split("\n\n")) == ("9", expected)
+
+
+def test_the_texts_columns_can_be_named():
+    (ticket,) = read_documents(save(JIRA), text_columns=["description", "Comment"])
+    assert ticket.text == f"Description\n\n{MAIL}\n\nComment\n\nSurely DNS?"
+    with pytest.raises(BadInput, match="no column is headed 'cause'; check --text-column"):
+        list(read_documents("t.csv", text_columns=["description", "cause"]))
+    with pytest.raises(BadInput, match="give --text-column"):
+        read(save([["id", "story"], [1, CAFE]]))
+
+
+def test_a_column_that_is_used_may_not_repeat():
+    with pytest.raises(BadInput, match="two columns are headed 'text'"):
+        read(save([["text", "Text"], [CAFE, FIRES]]))
+
+
+@pytest.mark.parametrize("cell", ["w{}", "step w{}", "step#{}"])
+def test_a_documents_text_is_gone_through_once_however_many_rows_name_its_words(monkeypatch, cell):
+    folded = Mock(wraps=phrases._folded)
+    monkeypatch.setattr(phrases, "_folded", folded)
+    text = " ".join(f"step w{n}" for n in range(1, 202))
+    rows = [[1, text * (n == 1), cell.format(n), cell.format(n + 1), 1] for n in range(1, 201)]
+    ((_, _, pairs),) = read(save([HEADER, *rows]))
+    assert len(pairs) == 200
+    assert folded.call_count < 3 * len(text.split())

@@ -14,7 +14,7 @@ PROPERTIES = {"display", "text-decoration", "text-decoration-line", "font-weight
 DEFAULTS = r"""
 b, strong, th, dt, legend, summary { font-weight: bold }
 del, s, strike { text-decoration: line-through }
-[hidden]:not([hidden=until-found]), dialog:not([open]) { display: none }
+[hidden], dialog:not([open]) { display: none }
 """
 
 NO_PART_OF_A_REPORT = r"""
@@ -24,10 +24,10 @@ title, script, style, noscript, template, datalist, desc, metadata,
 /* A site's furniture */
 nav, [role=navigation], button:not([aria-expanded]), .headerlink,
 
-/* Reviewers' comments, as Google Docs, Word, Pandoc, Confluence and blogs export them */
-a[href^="#cmnt"], div:has(> p > a[href^="#cmnt_ref"]),
+/* Reviewers' comments, as word processors, Pandoc, Confluence and blogs export them */
+a[href^="#cmnt"], div:has(> p:has(> a[href^="#cmnt_ref"])),
 [style*="mso-element:comment"], .MsoCommentReference, .msocomanchor, .MsoCommentText,
-.comment-start, [role=comment],
+comment, .comment-start, [role=comment],
 #comments-section, .pageSection:has(> .pageSectionHeader > #comments),
 .comments-area, .comment-list,
 
@@ -38,6 +38,17 @@ ac\:task-id, ac\:task-uuid, ac\:adf-attribute, ac\:adf-content + ac\:adf-fallbac
 { display: none }
 """
 
+FOLDED = r"""
+/* A reader can open these with a click. */
+.expand-content, .collapse, .tab-pane, [role=tabpanel], .mw-collapsible-content,
+[hidden=until-found],
+
+/* Pages hide this until a script has run. */
+body
+
+{ display: block }
+"""
+
 
 class Styles:
     def __init__(self, sheets: Iterable[str]) -> None:
@@ -45,17 +56,14 @@ class Styles:
 
     def of(self, element: ElementWrapper) -> Style:
         """The element's own properties, without those that it inherits."""
-        defaults, left_out = _built_in()
-        style: Style = {}
-        for matcher in (defaults, self._page):
-            for _, _, pseudo_element, declared in matcher.match(element):
-                if not pseudo_element:
-                    style |= declared
-        if inline := element.etree_element.get("style"):
-            style |= _declarations(inline)
-        if left_out.match(element):
-            style["display"] = "none"
-        return style
+        defaults, overrides = _built_in()
+        inline = element.etree_element.get("style")
+        return (
+            _matched(defaults, element)
+            | _matched(self._page, element)
+            | (_declarations(inline) if inline else {})
+            | _matched(overrides, element)
+        )
 
 
 def is_unread(style: Style) -> bool:
@@ -70,7 +78,16 @@ def is_bold(style: Style, inherited: bool) -> bool:
 
 @cache
 def _built_in() -> tuple[Matcher, Matcher]:
-    return _compile(DEFAULTS), _compile(NO_PART_OF_A_REPORT)
+    return _compile(DEFAULTS), _compile(NO_PART_OF_A_REPORT + FOLDED)
+
+
+def _matched(matcher: Matcher, element: ElementWrapper) -> Style:
+    """Matches come in the order of the cascade, so that the last one wins."""
+    style: Style = {}
+    for _, _, pseudo_element, declared in matcher.match(element):
+        if not pseudo_element:
+            style |= declared
+    return style
 
 
 def _compile(sheet: str) -> Matcher:

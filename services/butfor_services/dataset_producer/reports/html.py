@@ -30,6 +30,8 @@ BLOCKS = PARAGRAPHS | CAPTIONS | {"div", "br", "hr", "ul", "ol", "dl", "dt", "dd
 BLOCKS |= {"table", "td", "th", "figure", "details", "summary", "address", "legend", "text"}
 BLOCKS |= {"main", "article", "section", "header", "footer", "aside", "form", "fieldset", "center"}
 BLOCKS |= {"dialog", "textarea", "ac:rich-text-body", "ac:plain-text-body", "ac:layout-cell"}
+SECTIONS = ("main", "article", "section", "blockquote", "figure")
+"""A footer inside one of these is part of the report, not of the site."""
 VOID = {"meta", "col", "colgroup", "option", "input", "o:p"}
 TOO_DEEP = "its markup is nested too deeply; save it as text"
 
@@ -62,8 +64,9 @@ def read(source: str, *, is_page: bool = True) -> list[Line]:
         raise BadInput(f"its text has over {LONGEST_TEXT:,} characters; split it")
     root = _parse(source)
     page = _Page(css.Styles(sheet.text or "" for sheet in root.iter("style") if _applies(sheet)))
+    element = ElementWrapper.from_html_root(root)
     try:
-        return page.report(root) if is_page else page.lines(root)
+        return page.report(element) if is_page else page.lines(element)
     except RecursionError:
         raise BadInput(TOO_DEEP) from None
 
@@ -93,28 +96,26 @@ class _Page:
         self._styles = styles
         self._left_out: set[etree._Element] = set()
 
-    def lines(self, root: etree._Element) -> list[Line]:
-        return list(_lines(self._inside(ElementWrapper.from_html_root(root), Setting())))
+    def lines(self, element: ElementWrapper) -> list[Line]:
+        return list(_lines(self._inside(element, Setting())))
 
-    def report(self, root: etree._Element) -> list[Line]:
+    def report(self, page: ElementWrapper) -> list[Line]:
         """One `main` or `article` is the report, unless the page goes on in prose outside it."""
-        parts = ("main", "article", "section", "blockquote", "figure")
-        self._left_out = {e for e in root.iter("footer") if not list(e.iterancestors(*parts))}
-        whole = self.lines(root)
-        mains = [list(root.iter(name)) for name in ("main", "article")]
-        for main in (found[0] for found in mains if len(found) == 1):
-            margins = set(root.iter("aside")) - set(main.iter()) - set(main.iterancestors())
-            self._left_out |= margins
-            without_margins = self.lines(root)
-            self._left_out.add(main)
-            rest = self.lines(root)
-            self._left_out.remove(main)
-            if any(line.kind == "heading" or _is_sentence(line.text) for line in rest):
-                return without_margins
-            outside = set(rest)
-            if 3 * _length(part := [one for one in whole if one not in outside]) > _length(whole):
-                return part  # A smaller one is a teaser for another page.
-        return whole
+        root = page.etree_element
+        self._left_out = {e for e in root.iter("footer") if not list(e.iterancestors(*SECTIONS))}
+        candidates = (list(root.iter(name)) for name in ("main", "article"))
+        main = next((found[0] for found in candidates if len(found) == 1), None)
+        whole = self.lines(page)
+        if main is None:
+            return whole
+        part = self.lines(next(one for one in page.iter_subtree() if one.etree_element is main))
+        if 3 * _length(part) <= _length(whole):  # It is a teaser for another page.
+            return whole
+        margins = set(root.iter("aside", "article")) - {*main.iter(), *main.iterancestors()}
+        self._left_out |= {*margins, main}
+        goes_on = any(map(_says_something, self.lines(page)))
+        self._left_out.remove(main)
+        return self.lines(page) if goes_on else part
 
     def _inside(self, element: ElementWrapper, setting: Setting) -> Iterator[Piece]:
         yield from _text(element.etree_element.text, setting)
@@ -125,8 +126,7 @@ class _Page:
     def _element(self, element: ElementWrapper, around: Setting) -> Iterator[Piece]:
         node, name = element.etree_element, element.local_name
         style = self._styles.of(element)
-        # Pages hide their body until a script has run.
-        if node in self._left_out or (css.is_unread(style) and name != "body"):
+        if node in self._left_out or css.is_unread(style):
             return
         setting = _setting(node, around)._replace(is_bold=css.is_bold(style, around.is_bold))
         border = [BREAK] if name in BLOCKS or node.get("ac:name") == "title" else []
@@ -141,9 +141,11 @@ class _Page:
         yield from border
 
     def _row(self, row: ElementWrapper) -> str:
-        cells = [self._element(cell, Setting()) for cell in row.iter_children()]
-        texts = [tidy("".join(piece.text for piece in cell)) for cell in cells]
-        return CELL_BORDER.join(filter(None, texts))
+        texts = [row.etree_element.text or ""]
+        for cell in row.iter_children():
+            pieces = self._element(cell, Setting())
+            texts += ["".join(piece.text for piece in pieces), cell.etree_element.tail or ""]
+        return CELL_BORDER.join(filter(None, map(tidy, texts)))
 
 
 def _setting(node: etree._Element, around: Setting) -> Setting:
@@ -205,8 +207,12 @@ def _is_typed_prose(pre: etree._Element) -> bool:
     return is_unmarked and len(words) >= 20 and plain_words > 0.85 * len(words)
 
 
-def _is_sentence(text: str) -> bool:
-    return text.count(" ") >= 2 and text.endswith(".")
+def _says_something(line: Line) -> bool:
+    """A site's own labels and links are a few words, with no punctuation."""
+    is_long = line.text.count(" ") >= 4
+    return (
+        is_long or line.kind in {"heading", "row"} or line.text.endswith(".") or ": " in line.text
+    )
 
 
 def _length(lines: Iterable[Line]) -> int:

@@ -30,7 +30,8 @@ def is_markup(text: str) -> bool:
 
 
 def to_html(source: str) -> str:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for code in _CODE.finditer(source):
         parts += map(_line, source[done : code.start()].split("\n"))
         parts.append(f"<pre><code>{escape(code[2])}</code></pre>")

@@ -24,9 +24,9 @@ _HEADING = re.compile(r"(?P<depth>#{1,6}(?= )|={1,6}(?=[^=].*=$))\s*|h(?P<number
 _BOLD = re.compile(r"(\*\*|__)([^*_]+)\1:?")
 _RULE = re.compile(r"([-=~^*#_])\1{2,}|[-|:+= ]{5,}")
 _MARKER = re.compile(
-    r"(?:[•◦▪●○■‣➢➤]\s*|(?:[-–+]|[*#]{1,4}|\d{1,2}[.)]|(?:\d{1,2}\.)+\d{1,2}|\(?[a-z]\))\s+)"
+    r"(?:[•◦▪●○■‣➢➤]\s*|(?:[-–+]|[*#]{1,4}|\d{1,2}[.)]|(?:\d{1,2}\.)+\d{1,2}|\(?[a-w]\))\s+)"
 )
-_BOX_OR_TIME = re.compile(r"[☐☑☒]|\[[ xX]\] |\[?(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d")
+_BOX_OR_TIME = re.compile(r"[☐☑☒]|[\[(][ xX][\])] |\[?(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d")
 _ROW = re.compile(r"^\|| \| |\S\t+\S")
 _LOG_OR_COMMAND = re.compile(
     r"""(?:[\w.-]+@[\w.-]+:\S*[$#]|\$)\ \S

@@ -14,7 +14,7 @@ CELL_BORDER = " | "
 BULLET = re.compile(
     r"(?:[•◦▪●○■□◻❏❑‣➢➤☐☑☒\uf0a7\uf0a8\uf0b7\uf0d8\uf0fe]|\[[ xX]\](?=\s))\s*(?:\| )?"
 )
-NUMBER_OR_DASH = re.compile(r"(?:\d{1,2}[.)]|\(?[a-z]\)|[-–*+])\s+(?:\| )?")
+NUMBER_OR_DASH = re.compile(r"(?:\d{1,2}[.)]|\(?[a-w]\)|[-–*+])\s+(?:\| )?")
 CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Photo|Image|Chart|Graph) \d+[a-z]?(?:[.:]| [-–—]) ")
 MOST_HEADING_WORDS = 14
 MOST_TITLE_WORDS = 8

@@ -46,8 +46,9 @@ def _refuse_unreadable(pages: list[Page]) -> None:
     bare = {n: page.pictured for n, page in enumerate(pages, 1) if len(texts[n - 1]) < 60}
     if not any(texts) or sum(map(bool, bare.values())) > len(pages) / 2:
         raise BadInput("it is a scan, or has no text; run OCR on it first, as with ocrmypdf")
-    # A picture that fills the first page is a cover.
-    if scans := [str(number) for number, share in bare.items() if number > 1 and share > 0.85]:
+    if len(pages) > 2 and not pages[0].is_black_and_white:
+        bare.pop(1, None)  # A picture that fills the first page is a cover.
+    if scans := [str(number) for number, share in bare.items() if share > 0.85]:
         raise BadInput(
             f"it has scanned pages with no text ({', '.join(scans[:20])}); run OCR on it first, "
             "as with `ocrmypdf --redo-ocr`, or remove them"

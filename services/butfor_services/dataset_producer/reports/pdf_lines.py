@@ -18,6 +18,8 @@ LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x
 # Gaps, in units of the font's size.
 WORD_GAP, CELL_GAP, TYPED_CELL_GAP = 0.15, 1.5, 2.0
 MOST_SKEW_DEGREES = 15
+STRUCK = "\u200b"
+"""Keeps a struck-out letter's place until the line is tidied, so that it leaves no gap."""
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx", re.IGNORECASE)
 _FIXED_WIDTH = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt", re.IGNORECASE)
@@ -97,7 +99,7 @@ def _drawn_once(letters: list[Printed]) -> list[Printed]:
 
 
 def _coincide(a: Printed, b: Printed) -> bool:
-    return abs(a.left - b.left) < 0.6 * (a.right - a.left) and abs(a.y - b.y) < 0.25 * a.size
+    return abs(a.left - b.left) <= 0.6 * (a.right - a.left) and abs(a.y - b.y) < 0.25 * a.size
 
 
 def _rows(letters: list[Printed]) -> list[list[Printed]]:
@@ -116,7 +118,12 @@ def _without_struck(row: list[Printed], across: list[Rule]) -> list[Printed]:
     left, right = min(one.left for one in row) - size, max(one.right for one in row) + size
     for rule in _between(across, y + 0.15 * size, y + 0.6 * size):
         if left <= rule.start and rule.end <= right:
-            row = [one for one in row if not rule.start < (one.left + one.right) / 2 < rule.end]
+            row = [
+                letter._replace(text=STRUCK)
+                if rule.start < (letter.left + letter.right) / 2 < rule.end
+                else letter
+                for letter in row
+            ]
     return row
 
 

@@ -36,6 +36,8 @@ class Page(NamedTuple):
     """What runs in another direction than most of the page."""
     pictured: float
     """The share of it that images cover."""
+    is_black_and_white: bool
+    """Whether one of its images has one bit a point, as only scanners' have."""
 
 
 class _Device(PDFPageAggregator):
@@ -86,8 +88,9 @@ def _page(layout: LTPage, annotations: list[pdf_forms.Annotation], to_page: Matr
     answers = list(pdf_forms.answers(annotations, to_page, size))
     answers += [box for box in boxes if not any(pdf_forms.covers(one, box) for one in answers)]
     sideways = [line for direction in turned for line in to_lines(direction, [], [])]
-    pictured = sum(item.width * item.height for item in items if isinstance(item, LTImage))
-    return Page(lines, answers, sideways, pictured / max(1, layout.width * layout.height))
+    images = [item for item in items if isinstance(item, LTImage)]
+    pictured = sum(one.width * one.height for one in images) / max(1, layout.width * layout.height)
+    return Page(lines, answers, sideways, pictured, any(one.bits == 1 for one in images))
 
 
 def _flatten(items: Iterable[LTComponent]) -> Iterator[LTComponent]:

@@ -6,7 +6,7 @@ A task left unticked is still planned, so it stays. The words above a list tell 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from butfor_services.dataset_producer.reports.lines import CELL_BORDER, Line, Span, tidy
@@ -49,6 +49,8 @@ def without_unticked(lines: Sequence[Line]) -> list[Line]:
 def unticked(lines: Sequence[Line]) -> dict[int, list[Span]]:
     """The options that were not chosen, with their boxes, by the place of their line."""
     boxes = [_boxes(line) for line in lines]
+    sections = list(accumulate(int(line.kind == "heading") for line in lines))
+    ticked = {sections[n] for n, some in enumerate(boxes) if any(one.is_ticked for one in some)}
     found: dict[int, list[Span]] = {}
     heading = lead_in = ""
     for has_boxes, run in groupby(range(len(lines)), key=lambda place: bool(boxes[place])):
@@ -57,12 +59,16 @@ def unticked(lines: Sequence[Line]) -> dict[int, list[Span]]:
             headings = [lines[place].text for place in places if lines[place].kind == "heading"]
             heading, lead_in = (headings or [heading])[-1], lines[places[-1]].text
             continue
-        together = [one for place in places for one in boxes[place]]
+        if all(one.may_be_bullet for place in places for one in boxes[place]):
+            continue
+        has_tick = sections[places[0]] in ticked
+        is_choice = _asks_to_choose(lead_in, otherwise=_asks_to_choose(heading, has_tick))
+        header = lead_in.split(CELL_BORDER)
         for place in places:
             text = lines[place].text
             question = text[: boxes[place][0].start].rpartition(":")[0]
-            if _is_choice(together, [question, lead_in, heading]):
-                found[place] = list(_options(text, boxes[place], lead_in))
+            if _asks_to_choose(question, otherwise=is_choice):
+                found[place] = list(_options(text, boxes[place], header))
     return found
 
 
@@ -78,25 +84,18 @@ def _boxes(line: Line) -> list[Box]:
     return sorted(found)
 
 
-def _is_choice(boxes: list[Box], contexts: list[str]) -> bool:
-    """The nearest context that says either is believed."""
-    if all(one.may_be_bullet for one in boxes):
-        return False
-    for context in contexts:
-        if context.endswith("."):  # A sentence of the report, and no question.
-            continue
-        if _CHOICE.search(context):
-            return True
-        if _TASKS.search(context):
-            return False
-    return any(one.is_ticked for one in boxes)
+def _asks_to_choose(words: str, otherwise: bool) -> bool:
+    """Whether they introduce options, not tasks."""
+    if words.endswith("."):  # A sentence of the report, and no question.
+        return otherwise
+    return bool(_CHOICE.search(words)) or (otherwise and not _TASKS.search(words))
 
 
-def _options(text: str, boxes: list[Box], header: str) -> Iterator[Span]:
+def _options(text: str, boxes: list[Box], header: list[str]) -> Iterator[Span]:
     first, last = boxes[0], boxes[-1]
     if len(boxes) > 1 and not any(map(str.isalnum, _TYPED.sub("", text[first.start :]))):
         # A row of a grid, whose columns are the answers.
-        answers = zip(reversed(boxes), reversed(header.split(CELL_BORDER)), strict=False)
+        answers = zip(reversed(boxes), reversed(header), strict=False)
         if all(answer.lower() in {"no", "n/a"} for one, answer in answers if one.is_ticked):
             yield 0, len(text)
         return

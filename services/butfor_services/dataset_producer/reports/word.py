@@ -12,10 +12,11 @@ from html import escape
 from lxml import etree
 
 from butfor_services.dataset_producer.files import to_text
+from butfor_services.dataset_producer.office_xml import attribute, child, is_on
 from butfor_services.dataset_producer.reports import html, word_styles
 from butfor_services.dataset_producer.reports.lines import Line
 from butfor_services.dataset_producer.reports.ticks import EMPTY, TICKED, box
-from butfor_services.dataset_producer.reports.word_package import Package, attribute, child, is_on
+from butfor_services.dataset_producer.reports.word_package import Package
 from butfor_shared.errors import BadInput
 
 # Deleted, moved away, or the settings of what holds them.

@@ -1,4 +1,4 @@
-"""The parts of a Word file. Names are matched in any namespace, since strict files use others."""
+"""The parts of a Word file."""
 
 import posixpath
 from io import BytesIO
@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from butfor_services.dataset_producer.office_xml import parse_xml
 from butfor_shared.errors import BadInput
 
 LARGEST_XML = 20 * 2**20
@@ -31,8 +32,7 @@ class Package:
         return self._zip.read(name)
 
     def xml(self, name: str) -> etree._Element:
-        parser = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities=False)
-        return etree.fromstring(self.read(name), parser)
+        return parse_xml(self.read(name))
 
     def target(self, relationship: str) -> str:
         return self._related[relationship][1]
@@ -51,16 +51,3 @@ class Package:
             target = posixpath.normpath(posixpath.join(folder, link.get("Target", "")))
             links[link.get("Id", "")] = posixpath.basename(link.get("Type", "")), target.lstrip("/")
         return links
-
-
-def child(parent: etree._Element | None, name: str) -> etree._Element | None:
-    return None if parent is None else next(parent.iterchildren(f"{{*}}{name}"), None)
-
-
-def attribute(node: etree._Element | None, name: str) -> str:
-    given = () if node is None else node.items()
-    return next((value for key, value in given if key.rpartition("}")[2] == name), "")
-
-
-def is_on(switch: etree._Element | None) -> bool:
-    return switch is not None and attribute(switch, "val") not in {"0", "false", "off"}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from lxml import etree
 
-from butfor_services.dataset_producer.reports.word_package import attribute, child, is_on
+from butfor_services.dataset_producer.office_xml import attribute, child, is_on
 
 Element = etree._Element
 SWITCHES = ("b", "strike", "dstrike", "vanish")
