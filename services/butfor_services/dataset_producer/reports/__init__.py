@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from butfor_services.dataset_producer.files import to_text
 from butfor_services.dataset_producer.reports import jira, layout, plain, ticks
-from butfor_services.dataset_producer.reports.lines import Line, Report, join_lines
+from butfor_services.dataset_producer.reports.lines import Line, Report, join_lines, tidy
 from butfor_shared.errors import BadInput
 from butfor_shared.messages.documents import LONGEST_TEXT
 
@@ -33,7 +33,7 @@ def from_fields(title: str, fields: Sequence[tuple[str, str]], *, is_jira: bool)
     """A tracker's ticket. Each field has a name, which may be empty, and its own markup."""
     from butfor_services.dataset_producer.reports import html, markdown
 
-    lines = [Line(" ".join(title.split()), "heading", 1)]
+    lines = [Line(tidy(_prepared(title, LONGEST_TEXT)), "heading", 1)]
     for name, given in fields:
         source = _prepared(given, 2 * LONGEST_TEXT)
         lines.append(Line(name, "heading", 2))

@@ -19,6 +19,9 @@ from butfor_services.dataset_producer.reports.lines import (
 )
 from butfor_shared.messages.documents import Block
 
+LONGEST_BARE_ROW = 400
+"""A longer line with a bar or a tab in it is a paragraph."""
+
 _FENCE = re.compile(r"```(?!.*`)|~~~+\w*$|\{(?:code|noformat)(?::[^{}]*)?\}")
 _HEADING = re.compile(r"(?P<depth>#{1,6}(?= )|={1,6}(?=[^=].*=$))\s*|h(?P<number>[1-6])\. +")
 _BOLD = re.compile(r"(\*\*|__)([^*_]+)\1:?")
@@ -27,7 +30,7 @@ _MARKER = re.compile(
     r"(?:[•◦▪●○■‣➢➤]\s*|(?:[-–+]|[*#]{1,4}|\d{1,2}[.)]|(?:\d{1,2}\.)+\d{1,2}|\(?[a-w]\))\s+)"
 )
 _BOX_OR_TIME = re.compile(r"[☐☑☒]|[\[(][ xX][\])] |\[?(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d")
-_ROW = re.compile(r"^\|| \| |\S\t+\S")
+_CELL_GAP = re.compile(r" \| |\S\t+\S")
 _LOG_OR_COMMAND = re.compile(
     r"""(?:[\w.-]+@[\w.-]+:\S*[$#]|\$)\ \S
     | .{0,30}\d:\d\d:\d\d.{0,60}?(?:\b(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\b|\w\[\d+\]:)
@@ -128,7 +131,7 @@ def _mark_alone(line: _Typed, is_jira: bool) -> None:
         line.mark("item", skip=marker.end())
     elif _LOG_OR_COMMAND.match(text):
         line.mark("code")
-    elif _ROW.search(text):
+    elif text.startswith("|") or (len(text) <= LONGEST_BARE_ROW and _CELL_GAP.search(text)):
         line.mark("row")
     elif _BOX_OR_TIME.match(text):
         line.mark("item")
