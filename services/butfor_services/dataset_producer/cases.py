@@ -6,13 +6,14 @@ from pydantic import Field
 
 from butfor_shared.ids import digest
 from butfor_shared.messages import Abstract, Frozen, Item, Scenario, Sweep
+from butfor_shared.messages.proposals import Story
 
 
 class Case(Frozen):
     kind: Literal["case"] = "case"
     task: str
     text: str
-    subject: Scenario | Abstract = Field(discriminator="kind")
+    subject: Scenario | Abstract | Story = Field(discriminator="kind")
     slices: dict[str, str]
     group: str
     meta: Any = None
