@@ -1,7 +1,9 @@
 """--dry-run: what a plan would call and cost, worked out without calling anything."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from random import Random
 
 from butfor.run.folder import STORE, RunFolder
 from butfor.run.plan import Plan
@@ -10,15 +12,14 @@ from butfor_services.model_gateway import Gateway
 from butfor_services.model_gateway.prices import cost_of, estimate_tokens
 from butfor_services.model_gateway.store import RecentAnswers
 from butfor_services.pair_finder import PairFinder
-from butfor_services.pair_finder.scoring import load_encoder
+from butfor_services.pair_finder.pairs import NEIGHBOURS, Candidate, Found, given_pairs, to_items
 from butfor_services.prompt_renderer import write_prompts
-from butfor_shared import topics
-from butfor_shared.local import run_locally
-from butfor_shared.messages import Item, Message, Request, Usage
-from butfor_shared.runtime import Step
-from butfor_shared.runtime.in_process import InProcess
+from butfor_shared.messages import Ask, Document, Form, Item, Message, Request, Scores, Sweep, Usage
 
-USUAL_ANSWER, USUAL_REASONING = 8, 300
+USUAL_TOKENS: dict[Form, int] = {"yes-no": 8, "score": 8, "text": 20, "paragraph": 150, "json": 900}
+USUAL_REASONING_TOKENS = 300
+MOST_PAIRS_WORDED, SAMPLED_PAIRS = 2000, 300
+"""A document with more pairs than the first is priced from a sample of them."""
 
 
 @dataclass
@@ -35,43 +36,99 @@ class Estimate:
     bills: dict[str, Bill]
     items: int = 0
     sample: str = ""
+    is_sampled: bool = False
+
+
+class Meter:
+    """Adds up one model's calls. A request from a sample stands for `weight` of them."""
+
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+        self._calls = self._input = self._output = self._cost = self._worst = 0.0
+
+    def add(self, request: Request, weight: float) -> None:
+        for order in self._gateway.to_buy(request):
+            prompt = estimate_tokens(order.wording)
+            output = order.samples * min(_usual_tokens(request.ask), order.max_tokens)
+            self._calls += weight
+            self._input += weight * prompt
+            self._output += weight * output
+            price = self._gateway.caller.tariff.price(prompt)
+            self._cost += weight * (cost_of(Usage(input=prompt, output=output), price) or 0)
+            samples = request.ask.samples if order.probabilities else order.samples
+            at_cap = cost_of(Usage(input=prompt, output=order.max_tokens), price) or 0
+            self._worst += weight * samples * at_cap
+
+    def bill(self) -> Bill:
+        bill = Bill(round(self._calls), round(self._input), round(self._output))
+        if self._gateway.caller.price:
+            bill.cost, bill.cost_at_worst = self._cost, self._worst
+        return bill
 
 
 async def estimate(plan: Plan) -> Estimate:
     """Answers that the run folder already holds are left out."""
-    result = Estimate({caller.model: Bill() for caller in plan.callers})
-    worst = dict.fromkeys(result.bills, Usage())
-
-    def price(request: Request) -> None:
-        bill = result.bills[request.model]
-        for order in gateways[request.model].to_buy(request):
-            samples = request.ask.samples if order.probabilities else order.samples
-            tokens = estimate_tokens(order.wording)
-            bill.calls += 1
-            bill.input += tokens
-            bill.output += order.samples * (
-                USUAL_REASONING if request.ask.reasoned else USUAL_ANSWER
-            )
-            worst[request.model] += Usage(input=samples * tokens, output=samples * order.max_tokens)
-
-    def look_at(item: Item) -> list[Message]:
-        result.items += 1
-        for prompt in write_prompts(item):
-            result.sample = result.sample or prompt.wording.whole
-            for request in sampler.ask_models(prompt):
-                price(request)
-        return []
-
+    result, finder = Estimate({}), PairFinder(plan.sweep)
     with ExitStack() as stack:
         resumes = (plan.out / STORE).exists()
         store = stack.enter_context(RunFolder.open(plan.out)).store if resumes else RecentAnswers()
-        gateways = {caller.model: Gateway(caller, store, dry=True) for caller in plan.callers}
-        if plan.uses_encoder:
-            await run_locally(load_encoder)
-        routes = [*PairFinder(plan.sweep).routes(), Step(topics.ITEMS, look_at)]
-        await InProcess(routes, most_open=1).run(plan.source.publish(plan.sweep))
-    for caller in plan.callers:
-        bill = result.bills[caller.model]
-        bill.cost = cost_of(Usage(input=bill.input, output=bill.output), caller.price)
-        bill.cost_at_worst = cost_of(worst[caller.model], caller.price)
+        meters = {caller.model: Meter(Gateway(caller, store, dry=True)) for caller in plan.callers}
+
+        def price(item: Item, weight: float) -> None:
+            for prompt in write_prompts(item):
+                result.sample = result.sample or prompt.wording.whole
+                for request in sampler.ask_models(prompt):
+                    meters[request.model].add(request, weight)
+
+        for part in plan.source.publish(plan.sweep):
+            messages: Iterable[Message] = [part]
+            if isinstance(part, Document) and (pairs := _count_pairs(part)) > MOST_PAIRS_WORDED:
+                result.items += pairs
+                result.is_sampled = True
+                for item, weight in _sample_items(part, plan.sweep):
+                    price(item, weight)
+            elif isinstance(part, Document):
+                messages = await finder.find_pairs(part)
+            for message in messages:
+                if isinstance(message, Item):
+                    result.items += 1
+                    price(message, weight=1)
+    result.bills = {model: meter.bill() for model, meter in meters.items()}
     return result
+
+
+def _usual_tokens(ask: Ask) -> int:
+    return USUAL_REASONING_TOKENS if ask.reasoned else USUAL_TOKENS[ask.form]
+
+
+def _partners(document: Document) -> list[int]:
+    """How many of the events after it each event is paired with."""
+    return [min(NEIGHBOURS, later) for later in reversed(range(len(document.events or ())))]
+
+
+def _count_pairs(document: Document) -> int:
+    return sum(_partners(document)) if document.pairs is None else len(document.pairs)
+
+
+def _sample_items(document: Document, sweep: Sweep) -> Iterator[tuple[Item, float]]:
+    """Each with its weight. The encoder isn't run: `calibrated` is taken to use all its budget."""
+    pairs, sample = _count_pairs(document), _sample_pairs(document)
+    for item in to_items(document, Found(sample), sweep, part=""):
+        yield item, pairs / len(sample)
+    if "calibrated" in sweep.methods and sweep.models:
+        asked = min(pairs, sweep.budget * len(document.text.split()) / 1000)
+        in_doubt = Scores(forward=0.5, backward=0, threshold=0.5, ask=True)
+        found = Found([pair._replace(scores=in_doubt) for pair in sample])
+        calibrated = sweep.model_copy(update={"methods": ("calibrated",)})
+        for item in to_items(document, found, calibrated, part=""):
+            yield item, asked / len(sample)
+
+
+def _sample_pairs(document: Document) -> list[Candidate]:
+    random = Random(0)
+    if document.pairs is not None:
+        return random.sample(given_pairs(document), SAMPLED_PAIRS)
+    events = sorted(document.events or (), key=lambda event: (event.start, event.end))
+    partners = _partners(document)
+    firsts = random.choices(range(len(events)), weights=partners, k=SAMPLED_PAIRS)
+    return [Candidate(events[i], events[i + random.randint(1, partners[i])]) for i in firsts]

@@ -1,10 +1,16 @@
 import asyncio
 import re
 from collections import Counter
+from datetime import UTC, datetime
 
+import genai_prices
 import pytest
 
 import butfor
+from butfor.run.estimate import estimate
+from butfor.run.plan import plan_identify
+from butfor_services.model_gateway import prices
+from butfor_shared.settings import load_settings
 from tests.fakes.provider import Say
 from tests.support import cli, documents, write_lines
 
@@ -70,3 +76,52 @@ def test_a_dry_run_needs_no_key_and_foretells_the_calls(provider, monkeypatch, t
     cli(*command)
     assert provider.count == 140
     assert re.search(r"haiku-4-5 +0 ", cli(*command, "--dry-run").stdout)
+
+
+def listed(model, hour, tokens):
+    provider, name = model.split("/")
+    usage = genai_prices.Usage(input_tokens=tokens, output_tokens=3)
+    found = genai_prices.calc_price(
+        usage, name, provider_id=provider, genai_request_timestamp=at_hour(hour)
+    )
+    return float(found.total_price)
+
+
+def at_hour(hour):
+    return datetime(2027, 1, 4, hour, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("model", "calls"),
+    [
+        ("deepseek/deepseek-v4-flash", [(0, 1000), (2, 1000)]),
+        ("openai/gpt-5.4", [(0, 1000), (0, 400_000)]),
+    ],
+)
+def test_each_call_is_priced_by_its_hour_and_its_length(provider, ask, monkeypatch, model, calls):
+    monkeypatch.setattr(prices, "time", lambda: at_hour(calls[provider.count - 1][0]).timestamp())
+    provider.respond = lambda seen: Say("Yes", prompt_tokens=calls[seen.number][1])
+    (row,) = ask(documents(2), model=model, concurrency=1).metrics.models
+    first, second = (listed(model, *call) for call in calls)
+    assert second / calls[1][1] > 1.5 * first / calls[0][1]
+    assert row.cost == pytest.approx(first + second)
+
+
+def test_the_cap_holds_when_the_bill_is_above_the_list(provider, ask):
+    provider.respond = lambda seen: Say("Yes", cost=0.05)
+    result = ask(documents(60), model="openrouter/openai/gpt-5.2", max_cost=2, max_tokens=16)
+    assert result.metrics.models[0].cost == pytest.approx(0.05 * provider.count)
+    assert 1 < result.metrics.models[0].cost <= 2
+
+
+@pytest.mark.parametrize(("method", "calls"), [("direct", 1_979_900), ("calibrated", 32_000)])
+async def test_a_dry_run_on_many_events_prices_a_sample(method, calls):
+    text = ", then ".join(f"s{number:05}" for number in range(10_000))
+    events = [{"id": f"e{n}", "start": 13 * n, "end": 13 * n + 6} for n in range(10_000)]
+    settings = load_settings(model="anthropic/claude-haiku-4-5", method=method)
+    plan = plan_identify({"id": "d", "text": text, "events": events}, settings, dry=True)
+    with plan.source:
+        found = await estimate(plan)
+    (bill,) = found.bills.values()
+    assert (found.items, found.is_sampled) == (1_979_900, True)
+    assert bill.calls == pytest.approx(calls, rel=0.01 if method == "calibrated" else 0)

@@ -1,5 +1,6 @@
 """Our requests, and the replies that our adapters are tested on, fit the official SDKs' types."""
 
+import asyncio
 import typing
 from collections.abc import Iterable
 
@@ -7,6 +8,7 @@ import pytest
 from typing_extensions import get_type_hints, is_typeddict
 
 from tests.fakes.provider import Say
+from tests.fakes.questions import SCHEMA_TEXT
 from tests.support import document
 
 LONG = document("d", "The storm cut the power. " + "Nothing else happened. " * 400)
@@ -27,14 +29,15 @@ def fits(value, kind):
         return isinstance(value, list) and all(fits(item, arguments[0]) for item in value)
     if origin is typing.Union:
         return any(fits(value, option) for option in arguments)
-    return isinstance(value, origin or kind)
+    return kind is object or isinstance(value, origin or kind)
 
 
 @pytest.fixture
-def exchange(provider, ask):
+def exchange(provider, ask, ask_directly):
     def run(model):
         provider.respond = lambda seen: Say("Yes", {"Yes": 0.8, "No": 0.2}, thinking="Hm", cached=9)
         assert ask(LONG, model=model, method=["direct", "vote"]).complete
+        asyncio.run(ask_directly(model, "json", system="Be brief.", reply_schema=SCHEMA_TEXT))
         return [call.body for call in provider.calls], provider.replies
 
     return run
@@ -86,7 +89,7 @@ def test_gemini(exchange):
 
     bodies, replies = exchange("gemini/m")
     for body in bodies:
-        assert body.keys() == {"contents", "generationConfig"}
+        assert body.keys() <= {"contents", "generationConfig", "systemInstruction"}
         assert types.Content.model_validate(body["contents"][0]).parts[0].text
         assert types.GenerationConfig.model_validate(body["generationConfig"]).max_output_tokens
     for reply in replies:
