@@ -1,8 +1,14 @@
 """Sweeps against a real Ollama and a real llama-server."""
 
+import asyncio
+
+import orjson
 import pytest
 
 import butfor
+from butfor_services.model_gateway.providers import connect_all
+from butfor_shared.settings import Settings
+from tests.fakes.questions import SCHEMA, ask_directly
 from tests.real.servers import llama_server, ollama
 from tests.support import document
 
@@ -17,12 +23,23 @@ def served(tmp_path_factory):
         yield address, weights
 
 
+def check_schema_and_revision(model):
+    """A model this small fits the schema only if its server makes it."""
+    schema = SCHEMA | {"properties": {"cause": {"enum": ["xylophone"]}}}
+    wording = {"system": "Be brief.", "reply_schema": orjson.dumps(schema).decode()}
+    answer = asyncio.run(ask_directly(model, "json", **wording))
+    assert answer.values == ('{"cause":"xylophone"}',)
+    assert answer.snapshot
+    assert connect_all([model], Settings())[0].origin.revision
+
+
 def test_ollama(served, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", served[0])
     result = butfor.identify(SHORT, model="ollama/smol", method=["direct", "two-way"], max_tokens=8)
     (row,) = result.metrics.models
     assert (result.complete, row.cost) == (True, 0)
     assert "probabilities, temperature 0.7" in row.sampled
+    check_schema_and_revision("ollama/smol")
     assert (
         "unknown model"
         in butfor.identify(SHORT, model="ollama/gone", method="direct").verdicts[0].reason
@@ -44,6 +61,7 @@ def test_llama_server_reads_a_passage_once(served, monkeypatch):
         monkeypatch.setenv("LLAMACPP_BASE_URL", f"http://{address}/v1")
         record = SHORT | {"text": TEXT + " Nothing else happened." * 60}
         result = butfor.identify(record, model="llamacpp/smol", method="two-way", max_tokens=8)
+        check_schema_and_revision("llamacpp/smol")
     (row,) = result.metrics.models
     assert result.metrics.decided == 3
     assert row.tokens.cached > 0.75 * row.tokens.input

@@ -19,7 +19,7 @@ from butfor_services.model_gateway.failures import (
     Unreachable,
 )
 from butfor_services.model_gateway.identities import Origin, origin_of
-from butfor_services.model_gateway.narrowing import lower_cap, narrow
+from butfor_services.model_gateway.narrowing import fit_cap, least_cap, narrow
 from butfor_services.model_gateway.pacer import Pacer
 from butfor_services.model_gateway.prices import Tariff, estimate_tokens
 from butfor_services.model_gateway.strategy import Strategy
@@ -93,8 +93,7 @@ class Caller:
         asked, length = order, len(order.wording.passage)
         attempts = strikes = 0
         kept: Spans = ()
-        if self._context:
-            order = lower_cap(order, self._context) or order
+        order = fit_cap(asked, self._context)
         while True:
             successes = self.pacer.successes
             try:
@@ -104,12 +103,14 @@ class Caller:
                 return None
             except TooLong as failure:
                 self._context = failure.context or self._context
-                if lowered := lower_cap(order, self._context, was_refused=True):
-                    order = lowered
+                least = least_cap(self._context or asked.max_tokens)
+                if order.max_tokens > least and not self.adapter.in_process:
+                    order = _with_lower_cap(order, self._context, least)
                 else:
                     length = int(length * failure.fits)
                     kept = narrow(asked.wording, length, str(failure))
-                    order = order._replace(wording=asked.wording.narrowed(kept))
+                    narrowed = asked._replace(wording=asked.wording.narrowed(kept))
+                    order = fit_cap(narrowed, self._context)
             except Retry as failure:
                 attempts += 1
                 await self._back_off(failure, attempts)
@@ -201,6 +202,13 @@ class Caller:
             snapshot=output.snapshot if isinstance(output.snapshot, str) else None,
             at=time(),
         )
+
+
+def _with_lower_cap(order: Order, context: int | None, least: int) -> Order:
+    fitted = fit_cap(order, context)
+    if fitted.max_tokens < order.max_tokens:
+        return fitted
+    return order._replace(max_tokens=max(least, order.max_tokens // 2))
 
 
 def _why_cut(prompt: str, tokens: int) -> str | None:

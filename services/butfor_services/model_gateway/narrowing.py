@@ -2,7 +2,7 @@
 
 from butfor_services.model_gateway.adapters import Order
 from butfor_services.model_gateway.failures import Failure
-from butfor_services.model_gateway.prices import estimate_tokens
+from butfor_services.model_gateway.prices import CHAT_OVERHEAD_TOKENS, estimate_tokens
 from butfor_shared.messages import Wording
 from butfor_shared.messages.questions import Spans
 
@@ -10,16 +10,17 @@ LEAST_ROOM_TOKENS = 256
 ESTIMATE_MARGIN = 1.3
 
 
-def lower_cap(order: Order, context: int | None, *, was_refused: bool = False) -> Order | None:
-    """Servers count the cap as part of the context. None if it needn't or shouldn't go lower."""
-    cap = order.max_tokens
-    if context:
-        cap = min(cap, context - int(ESTIMATE_MARGIN * estimate_tokens(order.wording)) - 64)
-    if was_refused and cap == order.max_tokens:
-        cap //= 2
-    # A prompt that needs more than this leaves is narrowed, so that there is room to answer.
-    cap = max(cap, LEAST_ROOM_TOKENS, (context or 0) // 8)
-    return order._replace(max_tokens=cap) if cap < order.max_tokens else None
+def fit_cap(order: Order, context: int | None) -> Order:
+    """Servers count the cap as part of the context."""
+    if context is None:
+        return order
+    room = context - int(ESTIMATE_MARGIN * estimate_tokens(order.wording)) - CHAT_OVERHEAD_TOKENS
+    return order._replace(max_tokens=min(order.max_tokens, max(room, least_cap(context))))
+
+
+def least_cap(tokens: int) -> int:
+    """Rather than leave less of a context or a cap for the reply, the passage is narrowed."""
+    return max(LEAST_ROOM_TOKENS, tokens // 8)
 
 
 def narrow(wording: Wording, length: int, why: str) -> Spans:

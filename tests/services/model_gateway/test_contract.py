@@ -8,7 +8,7 @@ from aiohttp import web
 
 from butfor_services.model_gateway.providers import PROVIDERS
 from tests.fakes.provider import Say, error
-from tests.fakes.questions import SCHEMA, SCHEMA_TEXT
+from tests.fakes.questions import SCHEMA, SCHEMA_TEXT, ask_directly
 from tests.support import document, documents
 
 NAMES = sorted(PROVIDERS.keys() - {"hf", "compatible", "python"})
@@ -78,21 +78,21 @@ def test_an_echoed_key_is_written_nowhere(provider, ask, model, monkeypatch, cap
     assert b"Secret" not in written + caplog.text.encode()
 
 
-async def test_a_system_prompt_is_sent_and_the_snapshot_comes_back(provider, ask_directly, model):
+async def test_a_system_prompt_is_sent_and_the_snapshot_comes_back(provider, model):
     provider.respond = lambda seen: Say("Yes", snapshot="m-2026-11-02")
     answer = await ask_directly(model, system="Be strict.")
     assert (provider.calls[0].system, provider.calls[0].prompt) == ("Be strict.", "Why?")
     assert answer.snapshot == "m-2026-11-02"
 
 
-async def test_a_refusal_is_counted_as_one(provider, ask_directly, model):
+async def test_a_refusal_is_counted_as_one(provider, model):
     provider.respond = lambda seen: Say(None, refusal="I can't help with that.")
     answer = await ask_directly(model, "paragraph")
     assert (answer.values, answer.refused, answer.hedged) == ((None,), 1, 0)
 
 
 @pytest.mark.parametrize("status", [200, 400, 500])
-async def test_a_schema_is_enforced_or_else_spelt_out(provider, ask_directly, model, status):
+async def test_a_schema_is_enforced_or_else_spelt_out(provider, model, status):
     provider.respond = lambda s: (
         error(status, "json_schema is unavailable")
         if s.schema and status != 200
@@ -104,7 +104,7 @@ async def test_a_schema_is_enforced_or_else_spelt_out(provider, ask_directly, mo
     assert (last.schema == SCHEMA, SCHEMA_TEXT in last.prompt) == (is_enforced, not is_enforced)
 
 
-async def test_a_prompt_with_a_schema_is_never_narrowed(provider, ask_directly, model):
+async def test_a_prompt_with_a_schema_is_never_narrowed(provider, model):
     provider.respond = lambda seen: error(400, "This is over the maximum context length.")
     passage = "word " * 500
     wording = {"passage": passage, "focus": ((0, 4),), "reply_schema": SCHEMA_TEXT}

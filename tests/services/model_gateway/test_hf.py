@@ -20,9 +20,14 @@ QUESTIONS = [
 
 @pytest.fixture(scope="module", params=[DECODER, SEQ2SEQ])
 def engine(request):
-    from butfor_services.model_gateway.adapters.hf.loading import load
+    """In full precision, so that batching can be checked exactly."""
+    import torch
 
-    return load(request.param)
+    from butfor_services.model_gateway.adapters.hf import loading
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loading, "precision", lambda device: torch.float32)
+        return loading.load.__wrapped__(request.param)
 
 
 def run_all(engine, orders):
@@ -58,6 +63,21 @@ def test_batched_probabilities_equal_those_of_a_plain_pass(engine):
 def test_batched_texts_equal_those_written_one_at_a_time(engine):
     alone = [run_all(engine, [order])[0].samples for order in orders()]
     assert [output.samples for output in run_all(engine, orders())] == alone
+
+
+@pytest.mark.parametrize("has_bfloat16", [True, False])
+def test_bfloat16_is_used_only_where_the_cpu_has_it(monkeypatch, has_bfloat16):
+    import torch
+
+    from butfor_services.model_gateway.adapters.hf.loading import precision
+
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": has_bfloat16})
+    assert (precision(torch.device("cpu")) == torch.bfloat16) == has_bfloat16
+
+
+def test_a_system_prompt_comes_before_the_question(engine):
+    text = engine.tokenizer.decode(engine.encode(Wording(question="Why?", system="Be strict.")))
+    assert text.index("Be strict.") < text.index("Why?")
 
 
 def test_samples_differ(engine):

@@ -130,3 +130,14 @@ def test_one_rejected_document_does_not_stop_the_model(provider, ask):
     provider.respond = lambda seen: error(400, "No.") if "storm" in seen.prompt else "Yes"
     bad = document("bad", words=["The", "storm", "cut", "power"])
     assert ask([bad, *documents(2)]).metrics.decided == 2
+
+
+def test_a_narrowed_prompt_keeps_its_room_to_think(provider, ask):
+    def thinker(seen):
+        if len(seen.prompt) > 1500:
+            return error(400, "prompt is too long")
+        return "Yes" if seen.cap > 2000 else Say(None, truncated=True, thinking="Hm")
+
+    provider.respond = thinker
+    (verdict,) = ask(document("d", "The storm cut the power. " + "Calm followed. " * 200)).verdicts
+    assert (verdict.causal, verdict.narrowed) == (True, True)

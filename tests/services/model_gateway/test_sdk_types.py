@@ -8,7 +8,7 @@ import pytest
 from typing_extensions import get_type_hints, is_typeddict
 
 from tests.fakes.provider import Say
-from tests.fakes.questions import SCHEMA_TEXT
+from tests.fakes.questions import SCHEMA_TEXT, ask_directly
 from tests.support import document
 
 LONG = document("d", "The storm cut the power. " + "Nothing else happened. " * 400)
@@ -33,7 +33,7 @@ def fits(value, kind):
 
 
 @pytest.fixture
-def exchange(provider, ask, ask_directly):
+def exchange(provider, ask):
     def run(model):
         provider.respond = lambda seen: Say("Yes", {"Yes": 0.8, "No": 0.2}, thinking="Hm", cached=9)
         assert ask(LONG, model=model, method=["direct", "vote"]).complete
