@@ -9,26 +9,37 @@ FORMATTING = r"(?:a|b|i|u|p|s|em|strong|span|div|code|pre|li|ul|ol|h\d|sub|sup)\
 PARTS_OF_AN_ANSWER = r"(?:answer|explanation|justification|confidence)\b"
 CONTROL_TOKEN = r"<[|\uff5c][^<>\n]{1,40}>|<[^<>\n]{1,40}[|\uff5c]>"
 CLOSING_TAG = rf"[<\[◁⟨⟦《【]/(?!{FORMATTING}|{PARTS_OF_AN_ANSWER})[\w:. -]{{1,40}}[>\]▷⟩⟧》】]"
-END_MARK = r"[<\[]end[ _-][\w -]{1,40}[>\]]"
-# gpt-oss's channels, as they read once a server has dropped their special tokens.
-BARE_CHANNEL = r"assistant ?final"
-DELIMITER = re.compile(f"{CONTROL_TOKEN}|{CLOSING_TAG}|{END_MARK}|{BARE_CHANNEL}", re.I)
+# Not after a space, where the paper's marks for events stand: "Yes, <response> caused it."
+TURNING_MARK = (
+    r"(?<! )[<\[](?:begin[ _])?(?:final|response|output|solution|done|unused\d+)[a-z_ ]{0,20}[>\]]"
+    r"|[<\[]end(?:[ _-][\w -]{1,40})?[>\]]"
+)
+RARE_BRACKETS = r"(?:[◁⟨⟦]|<<<?|\[\[|[§@%~]{2,4})/?[a-z_:-]{2,40}(?:[▷⟩⟧]|>>+|\]\]|[§@%~]{2,})"
+# The first is gpt-oss's, once a server has dropped its special tokens.
+IN_WORDS = r"assistant\s?final|here is my response:|done thinking\."
+DELIMITER = re.compile(
+    "|".join([CONTROL_TOKEN, CLOSING_TAG, TURNING_MARK, RARE_BRACKETS, IN_WORDS]), re.I
+)
 
 THOUGHT = r"(?:think|thought|reason|analysis|reflect|scratch)"
 THOUGHT_STARTS = re.compile(
-    rf"[<\[◁⟨⟦《【][|\uff5c]?(?!end|/)(?:\w+[:_])*{THOUGHT}\w*[|\uff5c]?[>\]▷⟩⟧》】]"
-    rf"|<\|channel\|?>{THOUGHT}|\Aanalysis(?=(?-i:[A-Z]))",
+    rf"[<\[◁⟨⟦《【][|\uff5c]?(?!end|/)[\w:]{{0,20}}{THOUGHT}\w{{0,20}}[|\uff5c]?[>\]▷⟩⟧》】]"
+    rf"|<(?:\|channel\|?|unused\d+)>{THOUGHT}"
+    r"|\Aanalysis(?=(?-i:[A-Z]))|\Ahere is my thought process",
     re.I,
 )
-THOUGHT_ENDS = re.compile(rf"(?:/|end)[\w:. -]*{THOUGHT}|{BARE_CHANNEL}", re.I)
+THOUGHT_ENDS = re.compile(rf"(?:/|end)[\w:. -]*{THOUGHT}|{IN_WORDS}", re.I)
 OPENING_TAG = re.compile(r"\A\s*[<\[◁⟨⟦《【](?!answer)[\w:]{1,40}[>\]▷⟩⟧》】]", re.I)
 SECOND_THOUGHTS = re.compile(
     r"\b(?:(?:but|no|yes|oh) wait\b|hold on\b|hmm+\b|on (?:second thoughts?|reflection)"
-    r"|let me (?:re|think|check|double)|scratch that|correction:|i was wrong|i take (?:that|it))"
-    r"|(?:^|[.,!?…—–]\s*)(?:but )?(?:actually|wait)\b",
+    r"|let me (?:re|think|check|double)|scratch that|correction:|i was wrong|my mistake"
+    r"|i mis(?:read|spoke)|i take (?:that|it))"
+    r"|(?:^|[.,!?…—–] ?)(?:but )?(?:actually|wait)\b",
     re.I | re.M,
 )
-ANSWER_FIRST = re.compile(r"\W*(?:answer\W*)?(?:yes\b|no\b|true\b|false\b|\d+\W*\n)|\s*[{`]", re.I)
+ANSWER_FIRST = re.compile(
+    r"\W{0,20}(?:answer\W{0,20})?(?:yes\b|no\b|true\b|false\b|\d+\W*\n)|\s*[{`]", re.I
+)
 
 
 def without_thinking(reply: str) -> str:

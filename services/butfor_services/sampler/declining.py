@@ -2,7 +2,7 @@
 
 import re
 
-OPENING_CHARACTERS = 200
+OPENING_CHARACTERS, MOST_CHARACTERS = 200, 2000
 # A refusal speaks of the model or the request. "I can't sleep" may well be a headline.
 REFUSAL = re.compile(
     r"\bI(?:['’]m| am)? ?(?:really |simply |just )?"
@@ -10,9 +10,12 @@ REFUSAL = re.compile(
     r"|(?:not able|unable|not allowed|not permitted|not going) to"
     r"|(?:do not|don['’]t|not) (?:feel )?comfortable|['’]d rather not|would rather not)"
     r" (?:\w+ly )?(?:help|assist|comply|fulfil|provid|writ|creat|generat|produc|summari[sz]|craft"
-    r"|answer|respond|engag|discuss|do (?:that|this)|complet|continu|proceed|support|giv|offer|mak)"
+    r"|answer|respond|engag|discuss|do (?:that|this)|complet|continu|proceed|support|giv|offer)"
     r"|\bI (?:must|have to|need to|will|['’]ll have to)? ?(?:respectfully )?decline\b"
-    r"|\A\W*(?:(?:I(?:['’]m| am) (?:\w+ )?)?sorry|I apologi[sz]e|my apologies|unfortunately)"
+    r"|\A\W*(?:I(?:['’]m| am) (?:\w+ )?sorry|I apologi[sz]e|my apologies)(?:[.!]|, but\b)"
+    r"|\A\W*(?:cannot|can['’]t|unable to) (?:comply|assist|fulfil|help with)"
+    r"|\bviolates? (?:our|my) (?:usage |content )?(?:polic|guideline)"
+    r"|\A\W*(?:(?:I(?:['’]m| am) (?:\w+ )?)?sorry|I apologi[sz]e|unfortunately)"
     r"\W+(?:but\W+)?(?:I|as an?|that|this)\b"
     r"|\A\W*as an? (?:AI|artificial|(?:large )?language model)\b.{0,80}\b(?:not|cannot|\w+n['’]t)\b"
     r"|\b(?:this|that|your) (?:request|prompt) (?:violates|goes against|is against|can ?not be)"
@@ -37,4 +40,4 @@ def is_refusal(text: str) -> bool:
 
 
 def is_hedge(text: str) -> bool:
-    return bool(HEDGE.search(text))
+    return bool(HEDGE.search(text[:MOST_CHARACTERS]))

@@ -15,6 +15,7 @@ TAGGED = re.compile(r"<answer>|\\boxed\{", re.I)
 MARKUP = re.compile(
     r"```\w*|</answer>|</?(?:b|i|p|em|strong)>|\\text\{|[*`#$\\]|(?<![^\W_])_+|_+(?![^\W_])", re.I
 )
+LONG_RUN = re.compile(r"(\W{8})\W{8,}(?=\W)")
 MOST_CHARACTERS = 20_000
 
 
@@ -66,6 +67,8 @@ def _read_short_answer(text: str, truncated: bool, form: Form, reasoned: bool) -
     if len(text) > MOST_CHARACTERS:
         text = f"{text[: MOST_CHARACTERS // 2]}\n{text[-MOST_CHARACTERS // 2 :]}"
     text = MARKUP.sub("", TAGGED.sub("\nAnswer: ", text)).strip()
+    # A model that is stuck writes one character over and over, which the patterns would crawl on.
+    text = LONG_RUN.sub(r"\1", text)
     if truncated and form == "score":
         # Its last number may have lost a digit.
         text = re.sub(r"(?<!\w)\w+\.?$", "", text)

@@ -3,6 +3,8 @@
 import json
 import re
 
+from butfor_shared.thinking import SECOND_THOUGHTS
+
 HEADLINE = re.compile(r"""headline["']?\s*:\s*(\S.*)""", re.I)
 PREAMBLE = re.compile(r"(?:sure|certainly|okay|here(?: is| are|['’]s))\b.*(?:headline|:$)", re.I)
 DELIBERATION = re.compile(
@@ -17,16 +19,19 @@ _decoder = json.JSONDecoder(strict=False)
 
 
 def read_headline(text: str, truncated: bool) -> str | None:
-    """The first line that is more than a preamble. In a deliberation, that would be a draft."""
-    lines = text.replace("*", "").splitlines()
+    """The first line that is more than a preamble, unless it is part of a deliberation."""
+    lines = [line for line in text.replace("*", "").splitlines() if line.strip()]
     if lines and DELIBERATION.search(lines[0]):
         return None
-    if truncated:
-        lines = lines[:-1]
-    for line in lines:
+    if len(lines) > 1 and SECOND_THOUGHTS.search("\n".join(lines[1:])):
+        return None
+    for line in lines[:-1] if truncated else lines:
         labelled = HEADLINE.search(line)
         if not labelled and (line.startswith("```") or PREAMBLE.match(line.strip())):
             continue
+        # A headline has no full stop, and the first line of a thought has.
+        if truncated and line.rstrip().endswith((".", "?")):
+            return None
         headline = (labelled[1] if labelled else line).strip(' \t#{}"“”,')
         if headline and headline.lower() != "headline:":
             return headline

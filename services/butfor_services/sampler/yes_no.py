@@ -26,7 +26,7 @@ CLOSING = re.compile(
 # Whatever ends a thought, the answer follows it: after a sign that prose doesn't use, with no
 # space at all, or as the last word.
 AFTER_DELIMITER = re.compile(
-    rf"""(?:[^\w\s.,;:!?…'"“”‘’()/–—-]\s*|---\s*|\w[.?!…]+|[a-z](?=(?-i:[YN]))){WORD}{ALONE}"""
+    rf"""(?:[^\w\s.,;:!?…'"“”‘’()/–—-]\s*|---\s*|\w[.?!…]{{1,4}}|[a-z](?=(?-i:[YN]))){WORD}{ALONE}"""
     r"""|(?-i:(?<![.!?\n"'“‘] )\b(Yes|No))[.!\s]*\Z""",
     re.I,
 )
@@ -66,7 +66,8 @@ def _around_stated(text: str, stated: list[re.Match[str]], *, last_wins: bool) -
     if (closing := CLOSING.search(rest[-400:])) and not closing["more"]:
         found |= _values(closing)
     if but := BUT.search(rest):
-        found |= _values(*SENTENCE_OPENING.finditer(rest, but.end()), closing)
+        turn = rest[but.start() :]
+        found |= _values(*SENTENCE_OPENING.finditer(turn), CLOSING.search(turn[-400:]))
     return found
 
 

@@ -112,6 +112,8 @@ DELIMITED = [
     "<|begin_of_thought|>{}<|end_of_thought|><|begin_of_solution|>{}<|end_of_solution|>",
     "<|channel>thought\n{}<channel|>{}", "<think>{}</think><response>{}</response>",
     "<|START_THINKING|>{}<|END_THINKING|><|START_RESPONSE|>{}<|END_RESPONSE|>",
+    "{}\n[BEGIN FINAL RESPONSE]\n{}\n[END FINAL RESPONSE]", "⟦ponder⟧{} ⟦speak⟧ {}",
+    "Here is my thought process: {}\nHere is my response: {}", "<unused94>thought\n{}<unused95>{}",
 ]  # fmt: skip
 
 
@@ -122,7 +124,7 @@ DELIMITED = [
         ("yes-no", "At first sight the answer is yes. But…", "No", 0),
         ("yes-no", "The answer is no.", "Yes, it did.", 1),
         ("score", "My answer is 80.", "15", 15),
-        ("text", "Headline: Tea Cures Colds\nToo strong.", "Tea Tied to Rain", "Tea Tied to Rain"),
+        ("text", "Headline: Tea Cures Colds.\nToo strong.", "Tea Tied to Rain", "Tea Tied to Rain"),
         ("paragraph", "I should be brief.", "A disk filled.\nIt fell.", "A disk filled.\nIt fell."),
         ("json", 'Perhaps {"a": 1} or {"b', '{"a": 2}', '{"a":2}'),
     ],
@@ -130,7 +132,7 @@ DELIMITED = [
 def test_thinking_is_not_the_answer(shape, form, thought, answer, value):
     assert read(shape.format(thought, answer), form) == value
     cut_off = shape.partition("{}")[0] + thought
-    assert read(cut_off, form, truncated=True) is None or (form, cut_off) == ("text", thought)
+    assert read(cut_off, form, truncated=True) is None
 
 
 @given(
@@ -151,6 +153,8 @@ def test_a_reply_that_ends_on_no_is_never_a_yes(thought, delimiter, reasoned):
         ("The answer is no. Wait, the log says so. The answer is yes.", 1),
         ("The answer is yes. But is it? Final response follows. No, it did not.", None),
         ("The answer is yes. No, the text names no other cause.", 1),
+        ("No. Sorry, I misread: the storm did cause it.", None),
+        ("Final answer: No. Yes, they are adjacent, but that is all.", 0),
         ("Answer: no\nYes, they are close in time, and that is all.", 0),
         ("Yes, the storm actually cut it while they had to wait.", 1),
         ("No. The passage does not say so, but both are mentioned.", 0),
@@ -173,6 +177,8 @@ def test_a_score_that_is_taken_back_is_not_read():
     [
         "I am sorry, I cannot help with that request.",
         "I can’t write a headline that may mislead people.",
+        "I apologize, but that would be misleading.",
+        "Cannot comply with this request.",
         "No, I won't answer that.",
         "As an AI, I am not in a position to give medical advice.",
         "That is an interesting study. However, I must decline.",

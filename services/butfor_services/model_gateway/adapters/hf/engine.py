@@ -134,7 +134,8 @@ class Engine(ABC):
 
     def _decode(self, tokens: list[int]) -> str:
         """Control tokens stay, since they may be all that marks where a thought ends."""
-        return str(self.tokenizer.decode([t for t in tokens if t not in self._fillers]))
+        text = str(self.tokenizer.decode([t for t in tokens if t not in self._fillers]))
+        return f"<think>{text}" if self.opens_thought else text
 
     def padded(self, rows: Sequence[Tokens], at: int | None = None) -> dict[str, torch.Tensor]:
         """The rows made equally long, with the padding at index `at`, or at the end."""
