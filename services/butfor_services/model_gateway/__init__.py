@@ -114,7 +114,7 @@ class Gateway:
             raise next((error for error in errors if not isinstance(error, Failure)), errors[0])
 
     async def _place(self, purchase: Purchase, order: Order, hold: Hold | None) -> None:
-        call = await self.caller.call(order, self._strategy)
+        call = await self.caller.call(order, self._strategy, hold)
         if call is None:
             return
         purchase.calls.append(call)

@@ -8,8 +8,10 @@ from collections.abc import Awaitable, Callable
 from time import monotonic, time
 
 from butfor_services.model_gateway.adapters import Adapter, Order, Output
+from butfor_services.model_gateway.budget import Hold
 from butfor_services.model_gateway.failures import (
     Failure,
+    Lost,
     Refused,
     Rejected,
     Retry,
@@ -88,7 +90,7 @@ class Caller:
         self._rejected.clear()
         self.pacer.restart()
 
-    async def call(self, order: Order, strategy: Strategy) -> Call | None:
+    async def call(self, order: Order, strategy: Strategy, hold: Hold | None = None) -> Call | None:
         """None if what has been learnt about the model means that the order should change."""
         asked, length = order, len(order.wording.passage)
         attempts = strikes = 0
@@ -113,6 +115,8 @@ class Caller:
                     order = fit_cap(narrowed, self._context)
             except Retry as failure:
                 attempts += 1
+                if hold and isinstance(failure, Lost):
+                    hold.spend(self.tariff.highest_cost(order))
                 await self._back_off(failure, attempts)
                 # Only a failure among others' successes counts against this prompt.
                 if self.pacer.successes > successes and not isinstance(failure, Throttled):

@@ -21,6 +21,10 @@ class Throttled(Retry):
     """The provider wants fewer calls."""
 
 
+class Lost(Retry):
+    """The call went out and no usable reply came back, so it may have been billed."""
+
+
 class Unreachable(Retry):
     """Nothing answers at the address."""
 

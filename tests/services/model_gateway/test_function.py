@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tests.support import documents
+from tests.support import ROOT, documents
 
 
 def saying(word):
@@ -49,3 +49,9 @@ def test_an_exception_fails_its_own_prompt(ask, monkeypatch):
     metrics = ask(documents(3), model=fragile).metrics
     assert metrics.decided == 2
     assert metrics.failures == {"python/fragile: it raised ValueError: bad key [key]": 1}
+
+
+def test_the_example_in_the_docs_runs():
+    page = (ROOT / "docs/models.md").read_text()
+    exec(page.partition("```python")[2].partition("```")[0], names := {})
+    assert names["result"].verdicts[0].causal

@@ -141,3 +141,11 @@ def test_a_narrowed_prompt_keeps_its_room_to_think(provider, ask):
     provider.respond = thinker
     (verdict,) = ask(document("d", "The storm cut the power. " + "Calm followed. " * 200)).verdicts
     assert (verdict.causal, verdict.narrowed) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("served", "recorded"), [("gemini-3.6-flash", None), ("gemini-3.5-pro", 0)]
+)
+def test_a_temperature_that_is_ignored_is_not_recorded(provider, ask, served, recorded):
+    provider.respond = lambda seen: Say("Yes", snapshot=served)
+    assert ask(model="gemini/latest").verdicts[0].answers[0].temperature == recorded

@@ -125,3 +125,15 @@ async def test_a_dry_run_on_many_events_prices_a_sample(method, calls):
     (bill,) = found.bills.values()
     assert (found.items, found.is_sampled) == (1_979_900, True)
     assert bill.calls == pytest.approx(calls, rel=0.01 if method == "calibrated" else 0)
+
+
+def test_a_call_whose_reply_is_lost_counts_against_the_cap(provider, ask):
+    def loses_the_first(seen):
+        if seen.number == 0:
+            seen.request.transport.abort()
+        return Say("Yes", output_tokens=1)
+
+    provider.respond = loses_the_first
+    a_dollar_at_most = {"openai/m": {"price": {"input": 0, "output": 1e6 / 16}}}
+    result = ask(documents(4), models=a_dollar_at_most, max_cost=1.5, max_tokens=16)
+    assert (result.metrics.decided, provider.count) == (1, 2)

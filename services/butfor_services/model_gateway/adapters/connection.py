@@ -12,7 +12,7 @@ import orjson
 from yarl import URL
 
 from butfor_services.model_gateway.adapters.errors import ProviderError
-from butfor_services.model_gateway.failures import Failure, Retry, Stop, Unreachable
+from butfor_services.model_gateway.failures import Failure, Lost, Stop, Unreachable
 from butfor_shared.errors import BadInput
 
 Json = dict[str, Any]
@@ -93,9 +93,9 @@ class Connection:
                 return Stop(f"can't connect to {self._proxy_name}")
             return Unreachable(f"can't connect to {self._route}")
         if isinstance(error, TimeoutError):
-            return Retry(f"{self._route} gave no reply in {seconds:.0f} s (--timeout)")
+            return Lost(f"{self._route} gave no reply in {seconds:.0f} s (--timeout)")
         broke = f"the connection to {self._route} broke ({type(error).__name__})"
-        return Unreachable(broke) if self._proxy and not self._has_connected else Retry(broke)
+        return Unreachable(broke) if self._proxy and not self._has_connected else Lost(broke)
 
     def _proxy_refused(self, status: int) -> Failure:
         if status == PROXY_LOGIN_NEEDED:

@@ -1,5 +1,6 @@
 """Google's generateContent. Its token probabilities are often refused, and are not used."""
 
+import re
 from typing import ClassVar
 
 import orjson
@@ -11,6 +12,7 @@ from butfor_services.model_gateway.failures import Failure
 from butfor_shared.messages import Sample, Usage
 
 BLOCKED = {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"}
+IGNORES_TEMPERATURE = re.compile(r"gemini-(?:3\.5-flash-lite|3\.[6-9]-flash|[4-9])")
 
 
 class Gemini(HttpAdapter):
@@ -48,6 +50,7 @@ class Gemini(HttpAdapter):
     def read(self, reply: Json, order: Order) -> Output:
         if blocked := (reply.get("promptFeedback") or {}).get("blockReason"):
             raise Failure(f"the provider's filter blocked the prompt ({blocked})")
+        snapshot = reply.get("modelVersion")
         counts = reply.get("usageMetadata") or {}
         thoughts = counts.get("thoughtsTokenCount") or 0
         usage = Usage(
@@ -58,9 +61,9 @@ class Gemini(HttpAdapter):
         return Output(
             tuple(map(_sample, reply["candidates"])),
             usage if usage.input else None,
-            self.temperature(order),
+            None if IGNORES_TEMPERATURE.search(snapshot or self.name) else self.temperature(order),
             thought=thoughts > 0,
-            snapshot=reply.get("modelVersion"),
+            snapshot=snapshot,
         )
 
 
