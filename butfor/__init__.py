@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         identify,
         identify_async,
         load,
+        remove,
     )
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "identify",
     "identify_async",
     "load",
+    "remove",
 ]
 
 

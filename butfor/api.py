@@ -1,15 +1,17 @@
 """The Python API. Its options are the command's, with underscores."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from butfor.results.outputs import Outputs
+from butfor.results.outputs import Outputs, result_of, write_results
 from butfor.results.result import Result
 from butfor.run.folder import RunFolder
 from butfor.run.local import run
 from butfor.run.loops import run_blocking
 from butfor.run.plan import Plan, plan_audit, plan_identify
+from butfor.run.removal import remove_documents
 from butfor_services.dataset_producer.inputs import Input
 from butfor_services.model_gateway.adapters.function import name_functions
 from butfor_shared.errors import BadInput, Stopped
@@ -24,6 +26,7 @@ __all__ = [
     "identify",
     "identify_async",
     "load",
+    "remove",
 ]
 
 Model = str | Callable[[str], Any]
@@ -44,6 +47,7 @@ class Options(TypedDict, total=False):
     base_rate: float
     held_out: bool
     skip_bad: bool
+    prune: bool
     marks: bool
     text_column: str | Sequence[str]
     concurrency: int
@@ -72,7 +76,14 @@ def audit(suites: str | Iterable[str], **options: Unpack[Options]) -> Result:
 def load(run: str | Path) -> Result:
     """The result that a run folder holds. No model is called."""
     with RunFolder.open(Path(run)) as folder:
-        return Result(folder.path.resolve(), Outputs([folder]).metrics)
+        return result_of(folder, Outputs([folder]).metrics)
+
+
+def remove(run: str | Path, ids: str | Iterable[str]) -> Result:
+    """Erases reports from a run folder, with their prompts, replies and results."""
+    with RunFolder.open(Path(run), alone=True) as folder:
+        remove_documents(folder, {ids} if isinstance(ids, str) else set(ids))
+        return write_results(folder)
 
 
 async def identify_async(inputs: Input | Iterable[Input], **options: Unpack[Options]) -> Result:
@@ -92,5 +103,5 @@ def _settings(options: Mapping[str, Any]) -> Settings:
 
 
 async def _run(plan: Plan) -> Result:
-    with plan.source:
+    with closing(plan):
         return await run(plan)

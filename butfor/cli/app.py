@@ -1,5 +1,6 @@
 """The list of commands."""
 
+from importlib import metadata
 from typing import Annotated
 
 import typer
@@ -18,6 +19,7 @@ app.command()(sweeps.audit)
 app.command()(calibrate.calibrate)
 app.command()(claims.claims)
 app.command()(reports.report)
+app.command()(reports.remove)
 app.add_typer(data.app, name="data")
 app.command()(kafka.serve)
 app.add_typer(kafka.app, name="kafka")
@@ -28,6 +30,4 @@ def _options(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     if version:
-        from importlib import metadata
-
         print(metadata.version("butfor"))

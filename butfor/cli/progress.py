@@ -4,14 +4,18 @@ import logging
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from time import monotonic
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from butfor.cli.terminal import complain
 from butfor.run.plan import Watch
 
 DRAW_EVERY, LINE_EVERY = 0.1, 30.0
+"""Seconds."""
 
 
 class _Notices(logging.Handler):
@@ -20,26 +24,39 @@ class _Notices(logging.Handler):
 
 
 @contextmanager
-def progress() -> Iterator[Watch]:
-    """Without a terminal, it prints a line now and then."""
-    log, notices = logging.getLogger("butfor"), _Notices()
-    log.addHandler(notices)
+def notices() -> Iterator[None]:
+    """Prints what butfor logs."""
+    log, handler = logging.getLogger("butfor"), _Notices()
+    log.addHandler(handler)
     log.setLevel(logging.DEBUG if os.environ.get("BUTFOR_DEBUG") else logging.INFO)
-    is_terminal, started = sys.stderr.isatty(), monotonic()
-    due = started + (0 if is_terminal else LINE_EVERY)
-    show: Watch | None = None if is_terminal else partial(_print_line, started)
+    try:
+        yield
+    finally:
+        log.setLevel(logging.NOTSET)
+        log.removeHandler(handler)
+
+
+@contextmanager
+def progress() -> Iterator[Watch]:
+    """A bar on a terminal, and otherwise a line now and then."""
+    with notices():
+        if sys.stderr.isatty():
+            with _bar() as draw:
+                yield _at_most_every(DRAW_EVERY, draw)
+        else:
+            yield _at_most_every(LINE_EVERY, partial(_print_line, monotonic()))
+
+
+def _at_most_every(seconds: float, show: Watch) -> Watch:
+    due = monotonic() + seconds
 
     def watch(done: int, total: int) -> None:
-        nonlocal due, show
-        if (now := monotonic()) >= due:
-            due = now + (DRAW_EVERY if is_terminal else LINE_EVERY)
-            show = show or stack.enter_context(_bar())
+        nonlocal due
+        if monotonic() >= due:
+            due = monotonic() + seconds
             show(done, total)
 
-    with ExitStack() as stack:
-        stack.callback(log.setLevel, logging.NOTSET)
-        stack.callback(log.removeHandler, notices)
-        yield watch
+    return watch
 
 
 def _print_line(started: float, done: int, total: int) -> None:
@@ -49,10 +66,8 @@ def _print_line(started: float, done: int, total: int) -> None:
 
 @contextmanager
 def _bar() -> Iterator[Watch]:
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    with Progress(
+    """It appears with the first count, so as not to cover the bar of a download."""
+    bar = Progress(
         BarColumn(),
         MofNCompleteColumn(),
         "verdicts, time left",
@@ -61,6 +76,15 @@ def _bar() -> Iterator[Watch]:
         transient=True,
         refresh_per_second=4,
         speed_estimate_period=600,
-    ) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total or None)
+    )
+    task = bar.add_task("", total=None)
+
+    def draw(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total or None)
+        bar.start()
+
+    try:
+        yield draw
+    finally:
+        with suppress(OSError):  # The terminal has closed.
+            bar.stop()

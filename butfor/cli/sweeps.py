@@ -7,11 +7,12 @@ import typer
 
 from butfor.cli import GATE_TRIPPED, INCOMPLETE
 from butfor.cli.options import Why, with_sweep_options
-from butfor.cli.terminal import complain
+from butfor.cli.terminal import complain, say
 
 if TYPE_CHECKING:
     from butfor.results.result import Result
     from butfor.run.plan import Plan
+    from butfor_services.model_gateway.store import Reuse
 
 
 @with_sweep_options
@@ -23,6 +24,10 @@ def identify(
         ),
     ],
     why: Why = None,
+    prune: Annotated[
+        bool | None,
+        typer.Option("--prune", help="Erase the reports in --out that are not among the inputs."),
+    ] = None,
     **flags: Any,
 ) -> None:
     """Find what caused what in your own documents."""
@@ -30,7 +35,7 @@ def identify(
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
-    carry_out(plan_identify(inputs, load_settings(**flags), dry=dry), dry, why)
+    carry_out(plan_identify(inputs, load_settings(prune=prune, **flags), dry=dry), dry, why)
 
 
 @with_sweep_options
@@ -79,6 +84,8 @@ def _conclude(result: "Result", plan: "Plan", why: str | None) -> None:
     tables.show_result(result, plan)
     if why:
         causes.show_why(result, why)
+    if plan.sweep.models:
+        say(_describe_reuse(result.reused))
     if not result.complete:
         for reason, count in result.metrics.failures.items():
             complain(f"{count} failed: {reason}")
@@ -87,3 +94,10 @@ def _conclude(result: "Result", plan: "Plan", why: str | None) -> None:
     if result.tripped:
         complain("\n".join(f"--fail-if {line}" for line in result.tripped))
         raise typer.Exit(GATE_TRIPPED)
+
+
+def _describe_reuse(reused: "Reuse") -> str:
+    if not reused.answers:
+        return "Answers reused from earlier runs: none"
+    since = f"{reused.since:%Y-%m-%d %H:%M} UTC" if reused.since else "release 0.2.0"
+    return f"Answers reused from earlier runs: {reused.answers:,}, the oldest from {since}"

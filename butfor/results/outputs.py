@@ -5,8 +5,8 @@ from contextlib import closing
 from functools import cached_property
 
 from butfor.results import report
-from butfor.results.analyses import analyse
 from butfor.results.derived import Deriver
+from butfor.results.redaction import Redactor
 from butfor.results.report.documents import DocumentSections
 from butfor.results.report.examples import Examples, PageData
 from butfor.results.report.findings import findings
@@ -23,15 +23,21 @@ from butfor_shared.messages import Graph, Verdict
 COMPARED = "compared"
 
 
-def write_results(folder: RunFolder, skipped: Sequence[str]) -> Result:
+def write_results(folder: RunFolder, skipped: Sequence[str] = ()) -> Result:
     folder.database.commit()
-    folder.write(VERDICTS, folder.ledger.lines(folder.manifest.sweep.id))
+    folder.write(VERDICTS, folder.verdict_lines())
     outputs = Outputs([folder])
-    if folder.manifest.command == "identify":
-        folder.write(GRAPHS, (graph.model_dump_json() for graph in outputs.graphs))
-    folder.write(METRICS, [outputs.metrics.model_dump_json(indent=2)])
+    if folder.has_documents:
+        folder.write(GRAPHS, (graph.model_dump_json() for graph in outputs.graphs()))
     folder.write(REPORT, [outputs.html()])
-    return Result(folder.path.resolve(), outputs.metrics, tuple(skipped))
+    # Last, since it is what shows a run to be finished.
+    folder.write(METRICS, [outputs.metrics.model_dump_json(indent=2)])
+    return result_of(folder, outputs.metrics, skipped)
+
+
+def result_of(folder: RunFolder, metrics: Metrics, skipped: Sequence[str] = ()) -> Result:
+    path, reused = folder.path.resolve(), folder.store.reused()
+    return Result(path, metrics, folder.parts(), skipped=tuple(skipped), reused=reused)
 
 
 class Outputs:
@@ -44,19 +50,22 @@ class Outputs:
         self._folders, self._first = dict(zip(names, folders, strict=True)), folders[0]
         self._sweeps = [folder.manifest.sweep for folder in folders]
         self._is_one, self._with_text = len(folders) == 1, with_text
+        self._redactor = Redactor()
         self._page, self._examples, self._summary = PageData(), Examples(), Summary()
         self._documents = DocumentSections(self._page if with_text else None, self._first.store)
-        self.graphs = self._read()
-        """The documents' graphs, which aren't kept. Asking for the figures uses up the rest."""
+        for analysis in self._first.analyses() if self._is_one else ():
+            self._documents.add(analysis if with_text else self._redactor.analysis(analysis))
+        self._read_verdicts()
+
+    def graphs(self) -> Iterator[Graph]:
+        for graph in self._first.graphs() if self._is_one else ():
+            yield graph if self._with_text else self._redactor.graph(graph)
 
     @cached_property
     def metrics(self) -> Metrics:
-        for _ in self.graphs:
-            pass
-        runs = zip(self._folders.values(), self._sweeps, strict=True)
         metrics = self._summary.metrics(
             self._sweeps[0].id if self._is_one else COMPARED,
-            complete=all(folder.ledger.progress(each.id).is_complete for folder, each in runs),
+            complete=all(folder.is_complete for folder in self._folders.values()),
         )
         models = _with_spending(metrics.models, self._folders.values())
         return metrics.model_copy(update={"models": models})
@@ -72,28 +81,16 @@ class Outputs:
             self._examples.fill(self._page, self._store_of)
         return report.render(title, self.metrics, self._sweeps, claims, sections, self._page)
 
-    def _read(self) -> Iterator[Graph]:
-        """The one pass over the verdicts."""
-        folder, sweep, verdicts = self._first, self._sweeps[0], self._read_verdicts()
-        if self._is_one and folder.manifest.command == "identify":
-            documents, parts = folder.documents.read(sweep.id), folder.ledger.parts(sweep.id)
-            for analysis in analyse(sweep, documents, parts, verdicts):
-                self._documents.add(analysis)
-                yield analysis.graph
-        for _ in verdicts:
-            pass
-
-    def _read_verdicts(self) -> Iterator[Verdict]:
-        sweep = self._sweeps[0] if self._is_one else None
-        derive = Deriver(sweep)
-        verdicts = self._first.ledger.verdicts(sweep.id) if sweep else _side_by_side(self._folders)
-        for verdict in verdicts:
+    def _read_verdicts(self) -> None:
+        derive = Deriver(self._sweeps[0] if self._is_one else None)
+        for verdict in self._first.verdicts() if self._is_one else _side_by_side(self._folders):
+            if not self._with_text:
+                verdict = self._redactor.verdict(verdict)
             self._summary.add(verdict)
             self._examples.add(who_gave(verdict), verdict)
             for derived in derive(verdict):
                 self._summary.add_as(*derived)
                 self._examples.add(*derived)
-            yield verdict
 
     def _store_of(self, verdict: Verdict) -> AnswerStore:
         return self._folders.get(verdict.variant.partition("/")[0], self._first).store
@@ -104,7 +101,7 @@ def _side_by_side(folders: dict[str, RunFolder]) -> Iterator[Verdict]:
     with closing(open_database("")) as database:
         merged = Ledger(database)
         for name, folder in folders.items():
-            for verdict in folder.ledger.verdicts(folder.manifest.sweep.id):
+            for verdict in folder.verdicts():
                 variant = name if verdict.variant == "default" else f"{name}/{verdict.variant}"
                 same = {"sweep": COMPARED, "item": verdict.case, "position": (0, 0)}
                 own = {"id": verdict.id + name, "variant": variant}

@@ -1,26 +1,35 @@
 """What a run gives back."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from butfor.run.folder import GRAPHS, RunFolder
+from butfor.run.folder import Part, RunFolder
 from butfor_services.metrics.figures import Metrics
+from butfor_services.model_gateway.store import Reuse
 from butfor_shared.messages import Graph, Verdict
 
 if TYPE_CHECKING:
     import networkx
     import pandas
 
+NO_REUSE = Reuse(answers=0, since=None)
+
 
 @dataclass(frozen=True)
 class Result:
     folder: Path
     metrics: Metrics
+    parts: Sequence[Part] = field(repr=False)
     skipped: tuple[str, ...] = ()
     """The files that `skip_bad` passed over, each with the reason."""
+    passed_over: tuple[str, ...] = ()
+    """The files in the input's folders that weren't read, for their suffix."""
+    reused: Reuse = NO_REUSE
+    """How many answers came from earlier runs in the folder, and the date of the oldest."""
     tripped: tuple[str, ...] = ()
     """A line for each way in which a `fail_if` gate tripped."""
     named: tuple[str, ...] = ()
@@ -48,16 +57,12 @@ class Result:
     def iter_verdicts(self) -> Iterator[Verdict]:
         """The verdicts one at a time, for runs too large to hold."""
         with RunFolder.open(self.folder) as folder:
-            yield from folder.ledger.verdicts(self.metrics.sweep)
+            for sweep, position in self.parts:
+                yield from folder.ledger.verdicts(sweep, position)
 
     def iter_graphs(self) -> Iterator[Graph]:
-        with RunFolder.open(self.folder) as folder:
-            if folder.manifest.sweep.id != self.metrics.sweep:
-                raise ValueError(f"a later run has replaced the graphs in {self.folder}")
-            has_graphs = folder.manifest.command == "identify"
-        if has_graphs:
-            with (self.folder / GRAPHS).open("rb") as lines:
-                yield from map(Graph.model_validate_json, lines)
+        with self._open() as folder:
+            yield from folder.graphs()
 
     def to_dataframe(self) -> "pandas.DataFrame":
         """A row for each verdict. It needs pandas."""
@@ -78,3 +83,10 @@ class Result:
                 ((graph.id, a), (graph.id, b), d) for a, b, d in part.edges(data=True)
             )
         return whole
+
+    @contextmanager
+    def _open(self) -> Iterator[RunFolder]:
+        with RunFolder.open(self.folder) as folder:
+            if folder.parts() != self.parts:
+                raise ValueError(f"a later run has changed {self.folder}; use butfor.load on it")
+            yield folder

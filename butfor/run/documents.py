@@ -1,27 +1,82 @@
-"""The documents of an `identify` run, kept for its graphs and its report."""
+"""The documents of an `identify` run. Each command's sweep adds some, or replaces them."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
-
-from pydantic_core import from_json
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from butfor_shared.database import Database
+
+TABLES = """
+CREATE TABLE IF NOT EXISTS documents (
+    sweep TEXT, position INTEGER, document TEXT, UNIQUE (sweep, position)
+);
+CREATE TABLE IF NOT EXISTS entries (
+    id TEXT PRIMARY KEY, origin TEXT, content TEXT, sweep TEXT, position INTEGER, day TEXT,
+    choices TEXT, models TEXT, engine TEXT
+);
+"""
+
+
+class Recipe(NamedTuple):
+    """How a document was analysed, as digests. Release 0.2.0 recorded only the first."""
+
+    choices: str
+    """What the user chose: methods, models, samples and the like."""
+    models: str = ""
+    """Who answered: the models' addresses, revisions and options."""
+    engine: str = ""
+    """butfor's own prompts and weights."""
+
+
+class Entry(NamedTuple):
+    """One of the run's documents, and where its current results are."""
+
+    id: str
+    origin: str | None
+    """Its file, if the id was made from that file's name."""
+    content: str
+    sweep: str
+    position: int
+    day: str
+    recipe: Recipe
+
+    @property
+    def part(self) -> tuple[str, int]:
+        return self.sweep, self.position
 
 
 class Documents:
     def __init__(self, database: Database) -> None:
         self._database = database
-        database.execute(
-            "CREATE TABLE IF NOT EXISTS documents"
-            " (sweep TEXT, position INTEGER, document TEXT, UNIQUE (sweep, position))"
+        database.executescript(TABLES)
+
+    def entries(self) -> list[Entry]:
+        """Those that the last command named come last, in its order."""
+        rows = self._database.execute("SELECT * FROM entries ORDER BY rowid")
+        return [Entry._make([*row[:6], Recipe(*row[6:])]) for row in rows]
+
+    def enter(self, entries: Iterable[Entry]) -> None:
+        rows = ((*entry[:6], *entry.recipe) for entry in entries)
+        self._database.executemany(
+            "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
         )
+
+    def withdraw(self, ids: Collection[str]) -> None:
+        self._database.executemany("DELETE FROM entries WHERE id = ?", [[name] for name in ids])
 
     def keep(self, sweep: str, lines: Iterable[bytes]) -> None:
         rows = ((sweep, position, line.decode()) for position, line in enumerate(lines))
         self._database.executemany("INSERT OR IGNORE INTO documents VALUES (?, ?, ?)", rows)
-        self._database.commit()
 
-    def read(self, sweep: str) -> Iterator[dict[str, Any]]:
-        """Each document's fields, in the order of the input."""
-        query = "SELECT document FROM documents WHERE sweep = ? ORDER BY position"
-        return (from_json(line) for (line,) in self._database.execute(query, [sweep]))
+    def line(self, sweep: str, position: int) -> bytes:
+        query = "SELECT document FROM documents WHERE sweep = ? AND position = ?"
+        (document,) = self._database.execute(query, [sweep, position]).fetchone()
+        return str(document).encode()
+
+    def versions(self) -> Iterator[tuple[str, str, int]]:
+        """The id, sweep and position of every stored document, replaced ones included."""
+        query = "SELECT json_extract(document, '$.id'), sweep, position FROM documents"
+        return self._database.execute(f"{query} ORDER BY sweep, position")
+
+    def erase(self, sweep: str, position: int) -> None:
+        query = "DELETE FROM documents WHERE sweep = ? AND position = ?"
+        self._database.execute(query, [sweep, position])

@@ -2,118 +2,209 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from datetime import date
 from pathlib import Path
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 from filelock import FileLock, Timeout
+from pydantic_core import from_json
 
-from butfor.results.analyses import Analysis, analyse
-from butfor.run.documents import Documents
+from butfor.run.documents import Documents, Entry, Recipe
+from butfor.run.export_list import ExportList
+from butfor.run.files import hide_folder, write_whole
+from butfor.run.files import make_private as make_private
+from butfor.run.files import write_privately as write_privately
+from butfor.run.manifest import SETTINGS, Manifest, read_manifest
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.database import open_database
 from butfor_shared.errors import BadInput
-from butfor_shared.messages import Frozen, Graph, Sweep, Verdict
+from butfor_shared.messages import Graph, Verdict
 
-STORE, SETTINGS, LOCK = "store.sqlite", "settings.json", ".lock"
+STORE, LOCK = "store.sqlite", ".lock"
 VERDICTS, METRICS, REPORT, GRAPHS = "verdicts.jsonl", "metrics.json", "report.html", "graphs.jsonl"
+RESULTS = (VERDICTS, METRICS, REPORT, GRAPHS, "report-no-text.html")
+EARLIER = "earlier"
+UNFINISHED = "Its analysis is unfinished; run the same command again."
+
+Part = tuple[str, int | None]
+"""A sweep, and the position of one part of it or None for all."""
 
 
-class Manifest(Frozen):
-    """settings.json: what the folder's latest run was."""
-
-    format: int = 1
-    command: str
-    sweep: Sweep
-    settings: dict[str, Any]
+class Analysis(NamedTuple):
+    text: str
+    graph: Graph
+    verdicts: dict[str, Verdict]
+    """Those behind the links, by id."""
 
 
 class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, manifest: Manifest) -> None:
+        self.path, self.manifest = path, manifest
         self.database = open_database(path / STORE)
         self.store, self.ledger = AnswerStore(self.database), Ledger(self.database)
         self.documents = Documents(self.database)
+        self.exports = ExportList(self.database, path)
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: Path, *, alone: bool = False) -> Iterator[Self]:
+        """Opens a folder that exists. `alone` keeps other runs out of it meanwhile."""
+        if not (read_manifest(path) and (path / STORE).is_file()):
+            raise BadInput(f"{path} is not a run folder: it needs butfor's {STORE} and {SETTINGS}")
+        with ExitStack() as stack:
+            if alone:
+                stack.enter_context(_locked(path))
+            yield stack.enter_context(cls._connect(path))
 
     @classmethod
     @contextmanager
     def create(cls, path: Path, manifest: Manifest) -> Iterator[Self]:
-        """Makes or resumes a run folder, and keeps other runs out of it."""
-        with ExitStack() as stack:
-            try:
-                _claim(path, LOCK, STORE)
-                stack.enter_context(FileLock(path / LOCK, timeout=0))
-            except Timeout:
-                raise BadInput(f"--out {path}: another run is using it") from None
-            except OSError as error:
-                raise BadInput(f"--out {path}: {error.strerror}") from None
-            folder = cls(path)
-            stack.enter_context(closing(folder.database))
-            if (path / SETTINGS).exists() and folder.manifest.sweep.id != manifest.sweep.id:
-                for outdated in (VERDICTS, METRICS, REPORT, GRAPHS):
-                    (path / outdated).unlink(missing_ok=True)
-            folder.write(SETTINGS, [manifest.model_dump_json(indent=2)])
+        """Makes a run folder, or opens it with the manifest that it has, and keeps others out."""
+        require_usable(path, manifest.command)
+        try:
+            if not (path / SETTINGS).exists():
+                # First, so that a folder which a crash left half made is known to be ours.
+                write_whole(path / SETTINGS, [manifest.model_dump_json(indent=2)])
+            hide_folder(path)
+            (path / STORE).touch(mode=0o600)
+        except OSError as error:
+            raise BadInput(f"--out {path}: {error.strerror}") from None
+        with _locked(path), cls._connect(path) as folder:
             yield folder
 
     @classmethod
     @contextmanager
-    def open(cls, path: Path) -> Iterator[Self]:
-        if not ((path / STORE).is_file() and (path / SETTINGS).is_file()):
-            raise BadInput(f"{path} is not a run folder: it needs {STORE} and {SETTINGS}")
-        folder = cls(path)
+    def _connect(cls, path: Path) -> Iterator[Self]:
+        manifest = read_manifest(path)
+        assert manifest
+        folder = cls(path, manifest)
         with closing(folder.database):
+            if folder.has_documents and manifest.version is None:
+                folder._enter_old_documents()
             yield folder
 
     @property
-    def manifest(self) -> Manifest:
-        return Manifest.model_validate_json((self.path / SETTINGS).read_bytes())
+    def has_documents(self) -> bool:
+        return self.manifest.command == "identify"
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every verdict is there, though some may have failed."""
+        if self.has_documents:
+            return not self.unfinished()
+        return self.ledger.progress(self.manifest.sweep.id).is_complete
+
+    def unfinished(self) -> set[str]:
+        """The ids of the documents that lack a verdict or their graph."""
+        entries = self.documents.entries()
+        finished = {sweep: self.ledger.finished(sweep) for sweep in {e.sweep for e in entries}}
+        return {entry.id for entry in entries if entry.position not in finished[entry.sweep]}
+
+    def parts(self) -> list[Part]:
+        """Where the run's verdicts are in the ledger, in the order of the input."""
+        if self.has_documents:
+            return [entry.part for entry in self.documents.entries()]
+        return [(self.manifest.sweep.id, None)]
+
+    def verdict_lines(self) -> Iterator[str]:
+        for sweep, position in self.parts():
+            yield from self.ledger.lines(sweep, position)
 
     def verdicts(self) -> Iterator[Verdict]:
-        return self.ledger.verdicts(self.manifest.sweep.id)
+        return map(Verdict.model_validate_json, self.verdict_lines())
 
     def graphs(self) -> Iterator[Graph]:
-        return (analysis.graph for analysis in self.analyses())
+        """One for each document of `identify`."""
+        return map(self._graph, self.documents.entries())
 
     def analyses(self) -> Iterator[Analysis]:
-        sweep = self.manifest.sweep
-        if self.manifest.command == "identify":
-            documents, parts = self.documents.read(sweep.id), self.ledger.parts(sweep.id)
-            yield from analyse(sweep, documents, parts, self.verdicts())
+        for entry in self.documents.entries():
+            graph = self._graph(entry)
+            behind = {link.verdict for link in graph.links}
+            verdicts = self.ledger.verdicts(entry.sweep, entry.position) if behind else ()
+            text = from_json(self.documents.line(entry.sweep, entry.position))["text"]
+            yield Analysis(text, graph, {v.id: v for v in verdicts if v.id in behind})
 
     def write(self, name: str, lines: Iterable[str]) -> None:
-        write_privately(self.path / name, lines)
+        write_whole(self.path / name, lines)
+
+    def begin(self, manifest: Manifest) -> None:
+        """Starts a command in the folder. What the files say of an earlier one is now stale."""
+        if manifest.sweep.id != self.manifest.sweep.id and not self.has_documents:
+            self._set_results_aside()
+        self.delete_results()
+        self.save_manifest(manifest)
+
+    def delete_results(self) -> None:
+        """Only files that can be written again from the store go."""
+        for name in RESULTS:
+            (self.path / name).unlink(missing_ok=True)
+        self.exports.delete_inside()
+
+    def save_manifest(self, manifest: Manifest) -> None:
+        self.write(SETTINGS, [manifest.model_dump_json(indent=2)])
+        self.manifest = manifest
+
+    def _set_results_aside(self) -> None:
+        aside = self.path / EARLIER / self.manifest.sweep.id[:8]
+        if (self.path / METRICS).exists():
+            write_whole(aside / SETTINGS, [self.manifest.model_dump_json(indent=2)])
+            for name in RESULTS:
+                if (self.path / name).exists():
+                    (self.path / name).replace(aside / name)
+
+    def _graph(self, entry: Entry) -> Graph:
+        graph = self.ledger.graph(entry.sweep, entry.position)
+        if graph is None:
+            return Graph(
+                id=entry.id, events=[], links=[], root_causes=[], status="failed", note=UNFINISHED
+            )
+        return graph
+
+    def _enter_old_documents(self) -> None:
+        """Release 0.2.0 kept one sweep's documents, and their graphs only in graphs.jsonl."""
+        if self.documents.entries():
+            return
+        sweep, recipe = self.manifest.sweep.id, Recipe(self.manifest.choices)
+        day = date.fromtimestamp((self.path / SETTINGS).stat().st_mtime).isoformat()
+        places = {name: place for name, its, place in self.documents.versions() if its == sweep}
+        self.documents.enter(
+            Entry(name, None, "", sweep, place, day, recipe) for name, place in places.items()
+        )
+        if (self.path / GRAPHS).exists():
+            decided = self.ledger.finished(sweep, with_graphs=False)
+            for line in (self.path / GRAPHS).read_bytes().splitlines():
+                graph = Graph.model_validate_json(line)
+                status = "decided" if places[graph.id] in decided else "failed"
+                stamp = {"sweep": sweep, "position": places[graph.id], "status": status}
+                self.ledger.record(graph.model_copy(update=stamp))
+        self.database.commit()
 
 
-def write_privately(file: Path, lines: Iterable[str]) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    draft = file.with_name(f".{file.name}.draft")
+def require_usable(path: Path, command: str) -> None:
+    """Changes nothing. The folder will be hidden and overwritten, so it must be empty or ours."""
+    manifest = read_manifest(path)
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(mode=0o600)
-        with draft.open("w", encoding="utf-8", newline="\n") as stream:
-            stream.writelines(f"{line}\n" for line in lines)
-        draft.replace(file)
+        names = {file.name for file in path.iterdir() if file.suffix != ".draft"}
+    except FileNotFoundError:
+        return
     except OSError as error:
-        raise BadInput(f"{file} can't be written: {error.strerror}") from None
-
-
-def _claim(path: Path, *files: str) -> None:
-    """The folder is hidden from git and from other users, so it must not be one of the user's."""
-    is_ours = (path / LOCK).exists() or (path / STORE).exists()
-    if path.is_dir() and not is_ours and any(path.iterdir()):
+        raise BadInput(f"--out {path}: {error.strerror}") from None
+    is_half_made = names <= {SETTINGS, ".gitignore"}
+    if names and not (manifest and (STORE in names or is_half_made)):
         raise BadInput(f"--out {path}: it holds other files; name a new or empty folder")
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.chmod(0o700)
-    for name in files:
-        (path / name).touch(mode=0o600)
-    (path / ".gitignore").write_text("*\n")
+    if manifest and manifest.command != command:
+        raise BadInput(f"--out {path}: it holds a run of `{manifest.command}`; name another folder")
 
 
-def make_private(file: Path) -> None:
-    """Makes an empty file that only its owner can read, in a new folder that git ignores."""
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
     try:
-        if not file.parent.exists():
-            _claim(file.parent, file.name)
-        file.touch(mode=0o600)
+        lock = FileLock(path / LOCK, timeout=0, mode=0o600).acquire()
+    except Timeout:
+        raise BadInput(f"{path}: another run is using it") from None
     except OSError as error:
-        raise BadInput(f"{file}: {error.strerror}") from None
+        raise BadInput(f"{path}: {error.strerror}") from None
+    with lock:
+        yield

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import replace
 
 from butfor.results.outputs import write_results
@@ -11,6 +12,7 @@ from butfor.run.folder import RunFolder
 from butfor.run.plan import Plan, Watch
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
+from butfor_services.graph_builder import GraphBuilder
 from butfor_services.model_gateway import Gateway
 from butfor_services.model_gateway.budget import Budget
 from butfor_services.pair_finder import PairFinder
@@ -18,25 +20,35 @@ from butfor_services.pair_finder.scoring import load_encoder
 from butfor_shared import topics
 from butfor_shared.errors import Stopped
 from butfor_shared.local import run_locally
-from butfor_shared.messages import Expected, Message, Submitted, Verdict
+from butfor_shared.messages import Expected, Message, Verdict
 from butfor_shared.runtime import Step
 from butfor_shared.runtime.in_process import InProcess
 
 log = logging.getLogger("butfor")
+
+MOST_LISTED = 10
 
 
 async def run(plan: Plan, watch: Watch = lambda done, total: None) -> Result:
     """The folder's files are written however the run ends, so an interrupt loses nothing."""
     for problem in plan.skipped:
         log.warning("Skipped %s", problem)
+    if files := plan.notes.passed_over:
+        more = f" and {len(files) - MOST_LISTED} more" if len(files) > MOST_LISTED else ""
+        listed = ", ".join(files[:MOST_LISTED]) + more
+        log.warning("Not read, for their suffix (name one to read it): %s", listed)
     try:
         result = await _run_on_transport(plan, watch)
     except (sqlite3.Error, OSError, ExceptionGroup) as error:
         if reason := _why_not_stored(error):
             raise Stopped(f"The run stopped: {reason}. The same command resumes it.") from error
         raise
-    tripped = [line for gate in plan.gates for line in gate.trips(result.metrics)]
-    return replace(result, tripped=tuple(tripped))
+    return replace(
+        result,
+        passed_over=tuple(plan.notes.passed_over),
+        tripped=tuple(line for gate in plan.gates for line in gate.trips(result.metrics)),
+        named=tuple(entry.id for entry in plan.additions.named) if plan.additions else (),
+    )
 
 
 def _why_not_stored(error: Exception) -> str | None:
@@ -65,25 +77,36 @@ async def _run_on_transport(plan: Plan, watch: Watch) -> Result:
     return result
 
 
-async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
-    done = announced = parts = 0
-    total = plan.total(announced, parts)
+class Meter:
+    """Tells `watch` how far the sweep has got."""
 
-    def expect(message: Expected | Submitted) -> list[Message]:
-        nonlocal announced, parts, total
+    def __init__(self, plan: Plan, watch: Watch, finished: Sequence[Expected]) -> None:
+        self._plan, self._watch, self._parts = plan, watch, len(finished)
+        self._done = self._announced = sum(part.verdicts for part in finished)
+        self._total = plan.total(self._announced, self._parts)
+        watch(self._done, self._total)
+
+    def routes(self) -> list[Step]:
+        return [Step(topics.VERDICTS, self._count), Step(topics.PROGRESS, self._expect)]
+
+    def _expect(self, message: Message) -> list[Message]:
         if isinstance(message, Expected):
-            announced, parts = announced + message.verdicts, parts + 1
-            if plan.source.without_events or parts == plan.source.parts:
-                total = plan.total(announced, parts)
-                watch(done, total)
+            self._announced += message.verdicts
+            self._parts += 1
+            self._total = self._plan.total(self._announced, self._parts)
+            self._watch(self._done, self._total)
         return []
 
-    def count(verdict: Verdict) -> list[Message]:
-        nonlocal done
-        done += 1
-        watch(done, total)
+    def _count(self, verdict: Verdict) -> list[Message]:
+        self._done += 1
+        self._watch(self._done, self._total)
         return []
 
+
+async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
+    # Only documents have graphs, so an audit's parts all pass through the stored answers again.
+    finished = folder.ledger.finished(plan.sweep.id, with_graphs=True)
+    passed = [part for part in folder.ledger.parts(plan.sweep.id) if part.position in finished]
     spent = sum(spending.cost or 0 for spending in folder.store.spending().values())
     budget = Budget(plan.settings.max_cost, spent)
     routes = [
@@ -93,17 +116,16 @@ async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
         *sampler.routes("counterfactual"),
         *(r for caller in plan.callers for r in Gateway(caller, folder.store, budget).routes()),
         *Aggregator().routes(),
+        *GraphBuilder().routes(),
         *metrics.routes(folder.ledger),
-        Step(topics.VERDICTS, count),
-        Step(topics.PROGRESS, expect),
+        *Meter(plan, watch, passed).routes(),
     ]
     most_open = max([32, *(caller.most_open for caller in plan.callers)])
-    watch(done, total)
     try:
         async with asyncio.TaskGroup() as tasks:
             # If the store fails, this task's error cancels every call.
             watching = tasks.create_task(folder.database.watch())
-            await InProcess(routes, most_open).run(plan.source.publish(plan.sweep))
+            await InProcess(routes, most_open).run(plan.source.publish(plan.sweep, finished))
             watching.cancel()
     finally:
         for caller in plan.callers:

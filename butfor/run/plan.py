@@ -1,14 +1,22 @@
 """Turns settings and input into a sweep, or says everything that is wrong with them."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from importlib import metadata
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 from butfor.results.gates import Gate
+from butfor.run.additions import Additions, Holdings
 from butfor.run.calibrations import choose, read_calibration
-from butfor.run.folder import Manifest, RunFolder
+from butfor.run.conflicts import conflicts
+from butfor.run.default_folder import default_folder
+from butfor.run.documents import Recipe
+from butfor.run.folder import STORE, RunFolder, require_usable
+from butfor.run.manifest import Manifest, read_manifest
+from butfor.run.removal import erase_replaced
 from butfor_services.dataset_producer import Part, Source
 from butfor_services.dataset_producer.inputs import Input, read_documents
 from butfor_services.model_gateway.caller import Caller
@@ -17,10 +25,8 @@ from butfor_services.pair_finder.scoring import needs_encoder, weights_digest
 from butfor_services.prompt_renderer.variants import built_in_digest, read_variants
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
-from butfor_shared.local import require_local
 from butfor_shared.messages import Method, Sweep
-from butfor_shared.messages.sweeps import NEED_NO_MODEL
-from butfor_shared.methods import QUESTIONS, judges
+from butfor_shared.methods import judges
 from butfor_shared.settings import Settings
 
 IDENTIFY_METHODS: tuple[Method, ...] = ("calibrated",)
@@ -36,35 +42,59 @@ Watch = Callable[[int, int], None]
 """Is told how many verdicts there are, and how many there will be."""
 
 
+@dataclass
+class InputNotes:
+    """What reading the input found, besides the documents."""
+
+    skipped: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    origins: dict[str, str] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class Plan:
     command: str
     settings: Settings
     sweep: Sweep
-    source: Source
+    inputs: Source
+    """All that the command names."""
+    notes: InputNotes
     callers: list[Caller]
     gates: list[Gate]
-    skipped: list[str]
+    out: Path = Path()
+    work: str = ""
+    salt: str = ""
+    additions: Additions | None = None
+    """For `identify`: what the run folder doesn't hold yet."""
 
     @property
-    def out(self) -> Path:
-        return self.settings.out or Path("runs", f"{self.command}-{self.sweep.id[:8]}")
+    def source(self) -> Source:
+        """The sweep's parts."""
+        return self.additions.source if self.additions else self.inputs
+
+    @property
+    def skipped(self) -> list[str]:
+        return self.notes.skipped
 
     @property
     def manifest(self) -> Manifest:
-        used = self.settings.model_dump(mode="json", exclude=MAY_HOLD_SECRETS)
-        return Manifest(command=self.command, sweep=self.sweep, settings=used)
+        return Manifest(
+            version=metadata.version("butfor"),
+            command=self.command,
+            sweep=self.sweep,
+            settings=self.settings.model_dump(mode="json", exclude=MAY_HOLD_SECRETS),
+            work=self.work,
+            salt=self.salt,
+        )
 
     @property
     def uses_encoder(self) -> bool:
-        return _uses_encoder(self.sweep.methods, self.source)
+        return self.source.parts > 0 and _uses_encoder(self.sweep.methods, self.source)
 
-    @contextmanager
-    def open_folder(self) -> Iterator[RunFolder]:
-        with RunFolder.create(self.out, self.manifest) as folder:
-            if self.command == "identify":
-                folder.documents.keep(self.sweep.id, self.source.lines())
-            yield folder
+    @property
+    def hosts(self) -> list[str]:
+        """Everywhere that the user's text will go."""
+        return sorted({caller.adapter.host for caller in self.callers if caller.adapter.host})
 
     def total(self, announced: int, parts: int) -> int:
         """How many verdicts there will be, going by the parts that have been announced."""
@@ -72,30 +102,73 @@ class Plan:
             return announced * self.source.parts // max(1, parts)
         return sum(n * len(judges(self.sweep, kind)) for kind, n in self.source.items.items())
 
-    def served_by(self, identities: Iterable[str]) -> "Plan":
-        """On Kafka it is the gateways' settings, not ours, that go into the sweep's id."""
-        sweep = name_sweep(self.sweep, _content(self.sweep, self.source), *identities)
-        return replace(self, sweep=sweep)
+    def served_by(self, identities: Sequence[str]) -> "Plan":
+        """Settles the folder and the sweep, which depend on who answers. It changes no file."""
+        plan = replace(self, work=self._sweep_id(self.inputs, identities), additions=None)
+        out = self.settings.out or default_folder(plan.manifest, self.inputs)
+        require_usable(out, self.command)
+        plan = replace(plan, out=out, salt=self._salt_for(out))
+        salted = [*identities, plan.salt] if plan.salt else identities
+        if self.command == "identify":
+            plan = replace(plan, additions=plan._find_additions(identities, salted))
+        name = self._sweep_id(plan.source, salted)
+        return replace(plan, sweep=self.sweep.model_copy(update={"id": name}))
 
-    @property
-    def hosts(self) -> list[str]:
-        """Everywhere that the user's text will go."""
-        return sorted({caller.adapter.host for caller in self.callers if caller.adapter.host})
+    @contextmanager
+    def open_folder(self) -> Iterator[RunFolder]:
+        with self.source, RunFolder.create(self.out, self.manifest) as folder:
+            folder.begin(self.manifest)
+            if self.additions:
+                self.additions.record(folder, prune=self.settings.prune)
+            yield folder
+            if self.additions and self.settings.prune:
+                erase_replaced(folder)
+
+    def close(self) -> None:
+        self.inputs.close()
+        self.source.close()
+
+    def _sweep_id(self, source: Source, identities: Sequence[str]) -> str:
+        return name_sweep(self.sweep, source.digest + self._weights(source), *identities).id
+
+    def _weights(self, source: Source) -> str:
+        return weights_digest() if _uses_encoder(self.sweep.methods, source) else ""
+
+    def _salt_for(self, out: Path) -> str:
+        """A new run of the same work must ask again, though Kafka still holds the answers."""
+        if manifest := read_manifest(out):
+            return manifest.salt
+        asks_again = self.settings.kafka and self.sweep.models and not self.settings.out
+        return token_hex(8) if asks_again else ""
+
+    def _find_additions(self, identities: Sequence[str], salted: Sequence[str]) -> Additions:
+        engine = digest(self.manifest.version, built_in_digest(), self._weights(self.inputs))
+        recipe = Recipe(self.manifest.choices, digest(*identities), engine)
+        with ExitStack() as stack:
+            exists = (self.out / STORE).exists()
+            folder = stack.enter_context(RunFolder.open(self.out)) if exists else None
+            held = Holdings(
+                folder, recipe, is_paid=bool(self.sweep.models), prune=self.settings.prune
+            )
+            additions = held.additions(self.inputs, self.notes.origins)
+            held.resume(additions, lambda source: self._sweep_id(source, salted))
+        return additions
 
 
 def plan_identify(
     inputs: Input | Iterable[Input], settings: Settings, *, dry: bool = False
 ) -> Plan:
-    skipped: list[str] = []
+    notes = InputNotes()
     documents = read_documents(
         inputs,
-        skipped if settings.skip_bad else None,
+        notes.skipped if settings.skip_bad else None,
         marks=settings.marks,
         text_columns=settings.text_column,
+        passed_over=notes.passed_over,
+        origins=notes.origins,
     )
-    return _plan(
-        "identify", _first(documents, settings.limit), with_defaults(settings), dry, skipped
-    )
+    parts = _first(documents, settings.limit)
+    return make_plan("identify", parts, with_defaults(settings), notes, dry=dry)
 
 
 def plan_audit(suites: Sequence[str], settings: Settings, *, dry: bool = False) -> Plan:
@@ -103,7 +176,7 @@ def plan_audit(suites: Sequence[str], settings: Settings, *, dry: bool = False) 
 
     default = ("direct",) if set(suites) == {"headlines"} else AUDIT_METHODS
     settings = with_defaults(settings.model_copy(update={"method": settings.method or default}))
-    return _plan("audit", draw_suites(suites, settings), settings, dry, [])
+    return make_plan("audit", draw_suites(suites, settings), settings, InputNotes(), dry=dry)
 
 
 def with_defaults(settings: Settings) -> Settings:
@@ -145,18 +218,15 @@ def _uses_encoder(methods: Collection[Method], source: Source) -> bool:
     return needs_encoder(methods, has_events=not source.without_events)
 
 
-def _content(sweep: Sweep, source: Source) -> str:
-    return source.digest + (weights_digest() if _uses_encoder(sweep.methods, source) else "")
-
-
 def _first(parts: Iterable[Part], limit: int | None) -> Iterator[Part]:
     """Reads to the end even so, since that is when problems in the input are raised."""
     return (part for place, part in enumerate(parts) if limit is None or place < limit)
 
 
-def _plan(
-    command: str, parts: Iterable[Part], settings: Settings, dry: bool, skipped: list[str]
+def make_plan(
+    command: str, parts: Iterable[Part], settings: Settings, notes: InputNotes, *, dry: bool
 ) -> Plan:
+    """Raises BadInput with every problem at once."""
     problems: list[str] = []
     source, callers, gates = Source(), [], []
     with _noting(problems):
@@ -164,42 +234,17 @@ def _plan(
     if dry or not settings.kafka:
         with _noting(problems):
             callers = connect_all(sorted(set(settings.model)), settings, calls=not dry)
-        with _noting(problems):
-            if _uses_encoder(settings.method, source):
-                require_local("finding events, like --method calibrated or encoder,")
     with _noting(problems):
         sweep = make_sweep(settings)
     for text in settings.fail_if:
         with _noting(problems):
             gates.append(Gate.parse(text))
-    problems += _conflicts(settings, source, callers)
+    problems += conflicts(settings, source, callers)
     if problems:
         source.close()
         raise BadInput(*problems)
-    sweep = name_sweep(sweep, _content(sweep, source), *(caller.identity for caller in callers))
-    return Plan(command, settings, sweep, source, callers, gates, skipped)
-
-
-def _conflicts(settings: Settings, source: Source, callers: list[Caller]) -> Iterator[str]:
-    if not settings.model and not NEED_NO_MODEL.issuperset(settings.method):
-        yield "name a model with --model, such as --model hf/google/flan-t5-base"
-    for kind in source.items:
-        if not QUESTIONS[kind].keys() & settings.method:
-            yield f"no --method given suits {kind} items; use {', '.join(QUESTIONS[kind])}"
-    for method in settings.method if source.items else ():
-        if not any(method in QUESTIONS[kind] for kind in source.items):
-            yield f"--method {method} doesn't apply to {' or '.join(source.items)} items"
-    if "adversarial" in settings.method and (source.unlabelled or source.without_events):
-        yield '--method adversarial needs labels, and some pairs have no "causal"'
-    if settings.kafka and any(model.startswith("python/") for model in settings.model):
-        yield "a Python function can't be the model with `kafka`; serve it over HTTP instead"
-    for caller in callers:
-        if settings.max_cost is not None and caller.price is None:
-            yield (
-                f"--max-cost needs a price for {caller.model}; in butfor.toml, under "
-                f'[models."{caller.model}"], set price = {{input = ..., output = ...}} '
-                "in dollars per million tokens"
-            )
+    plan = Plan(command, settings, sweep, source, notes, callers, gates)
+    return plan.served_by([caller.identity for caller in callers])
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from hashlib import sha256
 from itertools import chain
 from math import comb
@@ -65,9 +65,12 @@ class Source:
         self._spool.seek(0)
         return iter(self._spool)
 
-    def publish(self, sweep: Sweep) -> Iterator[Message]:
+    def publish(self, sweep: Sweep, finished: Container[int] = ()) -> Iterator[Message]:
+        """Leaves out the parts at the `finished` positions."""
         yield Submitted(sweep=sweep.id, parts=self.parts)
-        yield from chain.from_iterable(self.read(sweep))
+        for position, messages in enumerate(self.read(sweep)):
+            if position not in finished:
+                yield from messages
 
     def read(self, sweep: Sweep, settled: Settled = lambda *_: ()) -> Iterator[list[Message]]:
         """The messages of each part, leaving out the items that are already settled."""
