@@ -37,6 +37,7 @@ class Options(TypedDict, total=False):
     model: Model | Sequence[Model]
     method: str | Sequence[str]
     prompts: str | Path | Sequence[str | Path]
+    system: str
     samples: int
     trials: int
     limit: int
@@ -47,6 +48,8 @@ class Options(TypedDict, total=False):
     base_rate: float
     held_out: bool
     skip_bad: bool
+    categories: str | Path | Sequence[str | Mapping[str, Any]]
+    corrections: str | Path
     prune: bool
     marks: bool
     text_column: str | Sequence[str]

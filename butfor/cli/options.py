@@ -34,6 +34,9 @@ SWEEP = {
     "prompts": Annotated[
         list[Path] | None, Option(metavar="DIR", help="Your own templates to try. Repeatable.")
     ],
+    "system": Annotated[
+        str | None, Option(metavar="TEXT", help="A system prompt for every question.")
+    ],
     "exact": Annotated[
         bool | None, Option(help="Follow the paper: mark events in the passage, and sample.")
     ],
@@ -64,7 +67,8 @@ SWEEP = {
     "max_tokens": Annotated[int | None, Option(help="The most tokens in a reply.")],
     "max_cost": Annotated[float | None, Option(help="Stop before passing this many US dollars.")],
     "fail_if": Annotated[
-        list[str] | None, Option(help="Exit with 1 if this holds, such as 'cbi>10'. Repeatable.")
+        list[str] | None,
+        Option(help="Exit with 1 if this holds, such as 'result!=pass'. Repeatable."),
     ],
     "out": Annotated[Path | None, Option(metavar="RUN", help="The run folder to make or resume.")],
     "data": Data,

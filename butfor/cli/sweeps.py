@@ -24,6 +24,14 @@ def identify(
         ),
     ],
     why: Why = None,
+    categories: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own kinds of root cause, as a YAML list."),
+    ] = None,
+    corrections: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="[default: corrections.yaml in the run folder]"),
+    ] = None,
     prune: Annotated[
         bool | None,
         typer.Option("--prune", help="Erase the reports in --out that are not among the inputs."),
@@ -35,7 +43,8 @@ def identify(
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
-    carry_out(plan_identify(inputs, load_settings(prune=prune, **flags), dry=dry), dry, why)
+    settings = load_settings(categories=categories, corrections=corrections, prune=prune, **flags)
+    carry_out(plan_identify(inputs, settings, dry=dry), dry, why)
 
 
 @with_sweep_options

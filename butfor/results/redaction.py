@@ -27,7 +27,16 @@ ANSWER_FIELDS = {
     "truncated", "refused", "hedged", "narrowed",
 }
 # fmt: on
-GRAPH_FIELDS = {"category", "judge", "version", "status", "sweep", "position", "attempt"}
+GRAPH_FIELDS = {
+    "category",
+    "corrected",
+    "judge",
+    "version",
+    "status",
+    "sweep",
+    "position",
+    "attempt",
+}
 EVENT_FIELDS = {"start", "end", "mentions", "fault", "role", "suspected", "probability"}
 LINK_FIELDS = {"probability", "cause_span", "effect_span", "verdict"}
 

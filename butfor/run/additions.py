@@ -159,8 +159,7 @@ class Holdings:
 
     def _read(self, entry: Entry) -> Document:
         assert self._folder
-        line = self._folder.documents.line(entry.sweep, entry.position)
-        return Document.model_validate_json(line, context=CHECKED)
+        return self._folder.documents.read(entry)
 
 
 def _content(document: Document) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from butfor_shared.database import Database
+from butfor_shared.messages.documents import CHECKED, Document
 
 TABLES = """
 CREATE TABLE IF NOT EXISTS documents (
@@ -67,10 +68,10 @@ class Documents:
         rows = ((sweep, position, line.decode()) for position, line in enumerate(lines))
         self._database.executemany("INSERT OR IGNORE INTO documents VALUES (?, ?, ?)", rows)
 
-    def line(self, sweep: str, position: int) -> bytes:
+    def read(self, entry: Entry) -> Document:
         query = "SELECT document FROM documents WHERE sweep = ? AND position = ?"
-        (document,) = self._database.execute(query, [sweep, position]).fetchone()
-        return str(document).encode()
+        (line,) = self._database.execute(query, entry.part).fetchone()
+        return Document.model_validate_json(line, context=CHECKED)
 
     def versions(self) -> Iterator[tuple[str, str, int]]:
         """The id, sweep and position of every stored document, replaced ones included."""

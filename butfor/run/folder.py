@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from filelock import FileLock, Timeout
-from pydantic_core import from_json
 
 from butfor.run.documents import Documents, Entry, Recipe
 from butfor.run.export_list import ExportList
@@ -19,12 +18,12 @@ from butfor_services.metrics.ledger import Ledger
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.database import open_database
 from butfor_shared.errors import BadInput
-from butfor_shared.messages import Graph, Verdict
+from butfor_shared.messages import Block, Graph, Verdict
 
 STORE, LOCK = "store.sqlite", ".lock"
 VERDICTS, METRICS, REPORT, GRAPHS = "verdicts.jsonl", "metrics.json", "report.html", "graphs.jsonl"
 RESULTS = (VERDICTS, METRICS, REPORT, GRAPHS, "report-no-text.html")
-EARLIER = "earlier"
+EARLIER, CORRECTIONS = "earlier", "corrections.yaml"
 UNFINISHED = "Its analysis is unfinished; run the same command again."
 
 Part = tuple[str, int | None]
@@ -36,6 +35,7 @@ class Analysis(NamedTuple):
     graph: Graph
     verdicts: dict[str, Verdict]
     """Those behind the links, by id."""
+    blocks: tuple[Block, ...] = ()
 
 
 class RunFolder:
@@ -123,8 +123,9 @@ class RunFolder:
             graph = self._graph(entry)
             behind = {link.verdict for link in graph.links}
             verdicts = self.ledger.verdicts(entry.sweep, entry.position) if behind else ()
-            text = from_json(self.documents.line(entry.sweep, entry.position))["text"]
-            yield Analysis(text, graph, {v.id: v for v in verdicts if v.id in behind})
+            document = self.documents.read(entry)
+            linked = {verdict.id: verdict for verdict in verdicts if verdict.id in behind}
+            yield Analysis(document.text, graph, linked, document.blocks)
 
     def write(self, name: str, lines: Iterable[str]) -> None:
         write_whole(self.path / name, lines)
@@ -187,6 +188,7 @@ def require_usable(path: Path, command: str) -> None:
     manifest = read_manifest(path)
     try:
         names = {file.name for file in path.iterdir() if file.suffix != ".draft"}
+        names.discard(CORRECTIONS)
     except FileNotFoundError:
         return
     except OSError as error:

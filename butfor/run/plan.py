@@ -27,7 +27,7 @@ from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
 from butfor_shared.messages import Method, Sweep
 from butfor_shared.methods import judges
-from butfor_shared.settings import Settings
+from butfor_shared.settings import Settings, load_settings
 
 IDENTIFY_METHODS: tuple[Method, ...] = ("calibrated",)
 AUDIT_METHODS: tuple[Method, ...] = ("direct", "potential-outcomes")
@@ -167,8 +167,18 @@ def plan_identify(
         passed_over=notes.passed_over,
         origins=notes.origins,
     )
-    parts = _first(documents, settings.limit)
-    return make_plan("identify", parts, with_defaults(settings), notes, dry=dry)
+    settings = with_defaults(_with_folders_own(settings))
+    return make_plan("identify", _first(documents, settings.limit), settings, notes, dry=dry)
+
+
+def _with_folders_own(settings: Settings) -> Settings:
+    """A run keeps its categories and corrections until a command names others."""
+    manifest = read_manifest(settings.out) if settings.out else None
+    if manifest is None:
+        return settings
+    names = {"categories", "corrections"} - settings.model_fields_set
+    kept = load_settings(settings.config, **{name: manifest.settings.get(name) for name in names})
+    return settings.model_copy(update={name: getattr(kept, name) for name in names})
 
 
 def plan_audit(suites: Sequence[str], settings: Settings, *, dry: bool = False) -> Plan:
@@ -205,6 +215,7 @@ def make_sweep(settings: Settings) -> Sweep:
         budget=settings.budget,
         base_rate=settings.base_rate,
         held_out=settings.held_out,
+        system=settings.system,
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -27,6 +28,8 @@ from pydantic_settings import (
 from butfor_shared.errors import BadInput, explain
 from butfor_shared.messages import Method
 from butfor_shared.messages.audits import Limits
+from butfor_shared.messages.categories import Category
+from butfor_shared.user_files import read_categories
 
 
 def _as_list(value: object) -> object:
@@ -106,6 +109,8 @@ class Settings(BaseSettings):
     skip_bad: bool = False
     marks: bool = False
     text_column: Annotated[tuple[str, ...], NoDecode, Listed] = ()
+    categories: Annotated[tuple[Category, ...], NoDecode, BeforeValidator(read_categories)] = ()
+    corrections: Annotated[Path, AfterValidator(Path.absolute)] | None = None
     prune: bool = False
     allow: Annotated[Limits, BeforeValidator(_as_table)] = Limits()
     stop_early: bool = False

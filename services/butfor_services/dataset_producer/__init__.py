@@ -4,7 +4,6 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
 from hashlib import sha256
-from itertools import chain
 from math import comb
 from typing import Self
 
