@@ -13,7 +13,14 @@ from tests.fakes.provider import FakeProvider
 from tests.support import BUTFOR, documents, free_port, wait_until, write_lines
 from tools.kafka import Broker
 
-OTHERS = ["pair-finder", "prompt-renderer", "factual-sampler", "decision-aggregator", "metrics"]
+OTHERS = [
+    "pair-finder",
+    "prompt-renderer",
+    "factual-sampler",
+    "decision-aggregator",
+    "graph-builder",
+    "metrics",
+]
 
 
 @contextmanager

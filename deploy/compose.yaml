@@ -2,9 +2,39 @@
 # docker compose -f deploy/compose.yaml up --build --detach
 name: butfor
 
+# A variable without a value is passed on from the shell.
 x-environment: &environment
   BUTFOR_KAFKA: kafka:19092
   BUTFOR_MODEL: ${MODEL:?name one or more models, with commas}
+  BUTFOR_DEBUG:
+  BUTFOR_DRAIN_SECONDS:
+  BUTFOR_KAFKA_CREATE_TOPICS:
+  BUTFOR_KAFKA_MOST_BEHIND:
+  BUTFOR_KAFKA_PARTITIONS:
+  BUTFOR_KAFKA_PREFIX:
+  BUTFOR_KAFKA_REPLICATION:
+  BUTFOR_KAFKA_RETENTION_HOURS:
+  BUTFOR_KAFKA_SESSION_SECONDS:
+
+# For the two services that call out.
+x-outbound: &outbound
+  BUTFOR_CONFIG:
+  HF_ENDPOINT:
+  HF_HUB_OFFLINE:
+  HF_TOKEN:
+  HTTP_PROXY:
+  HTTPS_PROXY:
+  NO_PROXY:
+  http_proxy:
+  https_proxy:
+  no_proxy:
+  OMP_NUM_THREADS:
+  SSL_CERT_FILE:
+
+# A file that a variable names is mounted at the same path, which must be absolute.
+x-files:
+  - &config ${BUTFOR_CONFIG:-/dev/null}:${BUTFOR_CONFIG:-/unset/config}:ro
+  - &authority ${SSL_CERT_FILE:-/dev/null}:${SSL_CERT_FILE:-/unset/authority}:ro
 
 x-service: &service
   build: {context: .., dockerfile: deploy/Dockerfile, target: slim}
@@ -17,7 +47,11 @@ x-service: &service
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   healthcheck:
-    test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:9400/readyz')"]
+    test:
+      - CMD
+      - python
+      - -c
+      - import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:9400/readyz')
     start_period: 2m
 
 services:
@@ -45,43 +79,80 @@ services:
 
   pair-finder:
     <<: *service
-    build: {context: .., dockerfile: deploy/Dockerfile, target: "${PAIR_FINDER_IMAGE:-local}"}
     command: [serve, pair-finder]
-    environment: {<<: *environment, BUTFOR_METHOD: "${METHOD:-}"}
-    volumes: ["cache:/cache"]
+    environment:
+      <<: [*environment, *outbound]
+      BUTFOR_METHOD: ${METHOD:-${BUTFOR_METHOD:-}}
+      BUTFOR_BUDGET:
+      BUTFOR_CALIBRATION:
+      BUTFOR_EXACT:
+      BUTFOR_MAX_TOKENS:
+      BUTFOR_PROMPTS:
+      BUTFOR_SAMPLES:
+      BUTFOR_SEED:
+      BUTFOR_TRIALS:
+      BUTFOR_WEIGHTS:
+    volumes:
+      - cache:/cache
+      - *config
+      - *authority
+      - ${BUTFOR_CALIBRATION:-/dev/null}:${BUTFOR_CALIBRATION:-/unset/calibration}:ro
+      - ${BUTFOR_PROMPTS:-/dev/null}:${BUTFOR_PROMPTS:-/unset/prompts}:ro
+      - ${BUTFOR_WEIGHTS:-/dev/null}:${BUTFOR_WEIGHTS:-/unset/weights}:ro
   prompt-renderer: {<<: *service, command: [serve, prompt-renderer]}
   factual-sampler: {<<: *service, command: [serve, factual-sampler]}
   counterfactual-sampler: {<<: *service, command: [serve, counterfactual-sampler]}
   decision-aggregator: {<<: *service, command: [serve, decision-aggregator]}
+  graph-builder: {<<: *service, command: [serve, graph-builder]}
 
   model-gateway:
     <<: *service
     # An hf/ model needs GATEWAY_IMAGE=local.
     build: {context: .., dockerfile: deploy/Dockerfile, target: "${GATEWAY_IMAGE:-slim}"}
     command: [serve, model-gateway]
-    volumes: ["cache:/cache"]
+    volumes: ["cache:/cache", *config, *authority]
     extra_hosts: ["host.docker.internal:host-gateway"]
-    # Those without a value are passed on from the shell, and only to this service.
+    # For names of your own, such as the key that a provider's api_key_env names.
+    env_file: [{path: "${GATEWAY_ENV_FILE:-/dev/null}"}]
     environment:
-      <<: *environment
-      BUTFOR_MODELS:
-      BUTFOR_PROVIDERS:
+      <<: [*environment, *outbound]
       ANTHROPIC_API_KEY:
       ANTHROPIC_BASE_URL:
       AZURE_OPENAI_API_KEY:
       AZURE_OPENAI_ENDPOINT:
       DEEPINFRA_API_KEY:
+      DEEPINFRA_BASE_URL:
       DEEPSEEK_API_KEY:
+      DEEPSEEK_BASE_URL:
       GEMINI_API_KEY:
       GOOGLE_GEMINI_BASE_URL:
-      HF_TOKEN:
+      LLAMACPP_API_KEY:
       LLAMACPP_BASE_URL:
+      OLLAMA_API_KEY:
       OLLAMA_HOST:
       OPENAI_API_KEY:
+      OPENAI_API_VERSION:
       OPENAI_BASE_URL:
       OPENROUTER_API_KEY:
+      OPENROUTER_BASE_URL:
       VLLM_API_KEY:
       VLLM_BASE_URL:
+      BUTFOR_CONCURRENCY:
+      BUTFOR_MAX_DAILY_COST:
+      BUTFOR_MODELS:
+      BUTFOR_PATIENCE:
+      BUTFOR_TIMEOUT:
+      BUTFOR_PROVIDERS:
+      BUTFOR_PROVIDERS__ANTHROPIC__BASE_URL:
+      BUTFOR_PROVIDERS__AZURE__BASE_URL:
+      BUTFOR_PROVIDERS__DEEPINFRA__BASE_URL:
+      BUTFOR_PROVIDERS__DEEPSEEK__BASE_URL:
+      BUTFOR_PROVIDERS__GEMINI__BASE_URL:
+      BUTFOR_PROVIDERS__LLAMACPP__BASE_URL:
+      BUTFOR_PROVIDERS__OLLAMA__BASE_URL:
+      BUTFOR_PROVIDERS__OPENAI__BASE_URL:
+      BUTFOR_PROVIDERS__OPENROUTER__BASE_URL:
+      BUTFOR_PROVIDERS__VLLM__BASE_URL:
 
   metrics:
     <<: *service

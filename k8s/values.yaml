@@ -1,7 +1,7 @@
 # The two targets of deploy/Dockerfile. Build them, and push them where the cluster can pull.
 images:
-  slim: butfor:0.2.0
-  local: butfor:0.2.0-local
+  slim: butfor:0.3.0
+  local: butfor:0.3.0-local
 imagePullSecrets: []
 
 # Each entry gets a gateway of its own. Only `name` is required.
@@ -14,7 +14,7 @@ imagePullSecrets: []
 #     replicas: 2                 # and anything else under `defaults`
 models: []
 
-# For every pod, as in butfor.toml: kafka_most_behind, timeout, and so on.
+# For every pod, as in butfor.toml: max_daily_cost, timeout, and so on.
 settings: {}
 drainSeconds: 120
 
@@ -39,8 +39,10 @@ localResources:
 
 services:
   pair-finder:
-    # `slim` is enough if documents come with their events and no method uses the encoder.
-    image: local
+    # It computes on as many cores as it requests, and keeps about 2 GB of weights in its cache.
+    resources:
+      requests: {cpu: "2", memory: 1536Mi}
+      limits: {memory: 3Gi}
     # For documents that come with no sweep. Empty means butfor's default, and the first model.
     methods: []
     models: []
@@ -48,6 +50,7 @@ services:
   factual-sampler: {}
   counterfactual-sampler: {}
   decision-aggregator: {}
+  graph-builder: {}
   metrics:
     resources:
       requests: {cpu: 500m, memory: 512Mi}

@@ -8,6 +8,13 @@ from urllib.request import urlopen
 
 from tests.support import BUTFOR, wait_until
 
+WITHOUT_ENCODER = {
+    "BUTFOR_METHOD": "calibrated",
+    "BUTFOR_WEIGHTS": os.devnull,
+    "HF_HUB_OFFLINE": "1",
+    "HF_HOME": "no-cache",
+}
+
 
 class Service:
     def __init__(self, arguments, log, environment):
@@ -31,6 +38,16 @@ class Service:
 
         self.port = wait_until(port, 120)[0]
         return self
+
+    def wait_unready(self):
+        wait_until(lambda: "is not ready" in self.log, 120)
+        self.port = re.findall(r"with probes on port (\d+)", self.log)[-1]
+        return self
+
+    def restart(self):
+        self.kill()
+        self.start()
+        self.wait_ready()
 
     def get(self, path):
         with urlopen(f"http://127.0.0.1:{self.port}{path}") as response:
@@ -62,8 +79,10 @@ class Cluster:
             print(f"--- {service.arguments}\n{service.log[-3000:]}")
 
     def start(self, *arguments, **environment):
+        """By default a pair-finder needs no encoder, which is slow to load."""
+        usual = {"BUTFOR_METHOD": "direct"}
         log = self.folder / f"service-{len(self.services)}.log"
-        self.services.append(Service(arguments, log, self.environment | environment))
+        self.services.append(Service(arguments, log, self.environment | usual | environment))
         return self.services[-1]
 
     def serve(self, *arguments, **environment):

@@ -55,6 +55,10 @@ class Broker:
         self.process.terminate()
         self.process.wait()
 
+    def bytes_under(self, prefix: str) -> int:
+        """What the topics that start with a prefix take on disk."""
+        return sum(log.stat().st_size for log in self._folder.glob(f"logs/{prefix}*/*.log"))
+
     def _is_listening(self) -> bool:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self._port)) == 0

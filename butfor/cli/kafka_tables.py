@@ -15,8 +15,7 @@ def show_topics(settings: Settings) -> None:
     rows = []
     for name in all_topics(models) if models else TOPICS:
         topic = TOPICS[family(name)]
-        is_one_group = family(name) == "waiting.*"
-        group = group_of(family(name) if is_one_group else name, prefix) if topic.group else ""
+        group = group_of(name, prefix) if topic.group else ""
         rows.append(
             [
                 prefix + name,

@@ -11,15 +11,7 @@ from butfor_shared.messages import GatewayState, Message, SweepState
 from butfor_shared.runtime import Step
 from butfor_shared.runtime.kafka import cluster
 from butfor_shared.runtime.kafka.bus import Bus
-from butfor_shared.runtime.kafka.catalogue import TOPICS
 from butfor_shared.runtime.kafka.follower import Follower
-
-PIPELINE = [
-    topics.DOCUMENTS,
-    topics.ITEMS,
-    topics.EVIDENCE,
-    *map(topics.prompts, ("factual", "counterfactual")),
-]
 
 
 class Control:
@@ -55,12 +47,6 @@ class Control:
             raise BadInput(*map(_no_gateway, absent))
         return [self._gateways[model] for model in models]
 
-    async def absent_services(self, models: Sequence[str]) -> list[str]:
-        idle = [topic for topic in PIPELINE if not await cluster.is_served(self._bus, topic)]
-        return [f"no {TOPICS[topic].group} is running" for topic in idle] + [
-            _no_gateway(model) for model in models if not await self._serves(model)
-        ]
-
     def problems(self, models: Sequence[str]) -> list[str]:
         return [
             f"{model}: {self._problems[model]}" for model in models if self._problems.get(model)
@@ -81,10 +67,10 @@ class Control:
     async def _serves(self, model: str) -> bool:
         return await cluster.is_served(self._bus, topics.requests(model))
 
-    def _note(self, state: SweepState | GatewayState) -> list[Message]:
+    def _note(self, state: Message) -> list[Message]:
         if isinstance(state, GatewayState):
             self._gateways[state.model], self._problems[state.model] = state, state.problem
-        elif not self.is_cancelled(state.sweep, state.attempt):
+        elif isinstance(state, SweepState) and not self.is_cancelled(state.sweep, state.attempt):
             self.sweeps[state.sweep] = state
         return []
 

@@ -25,9 +25,10 @@ async def serve(name: str, settings: Settings) -> None:
     async with AsyncExitStack() as stack:
         probes = await stack.enter_async_context(Probes.serving(settings.host, settings.port))
         bus = await stack.enter_async_context(connect(settings))
-        host = Host(name, settings, bus, KafkaTransport(bus), stack)
-        for each in SERVICES if name == "all" else [name]:
-            await SERVICES[each](host)
+        host = Host(name, settings, bus, KafkaTransport(bus), probes, stack)
+        log.info("%s is starting, with probes on port %d", name, probes.port)
+        if not await _start(host, stopping):
+            return
         probes.is_alive = lambda: host.transport.is_alive
         async with asyncio.TaskGroup() as tasks:
             chores = [tasks.create_task(chore()) for chore in host.chores]
@@ -39,3 +40,21 @@ async def serve(name: str, settings: Settings) -> None:
                 log.info("%s is draining", name)
             for chore in chores:
                 chore.cancel()
+
+
+async def _start(host: Host, stopping: asyncio.Event) -> bool:
+    """False if it is told to stop first, as while a pair-finder waits for its encoder."""
+
+    async def start_each() -> None:
+        for name in SERVICES if host.name == "all" else [host.name]:
+            await SERVICES[name](host)
+
+    starting, stopped = asyncio.create_task(start_each()), asyncio.create_task(stopping.wait())
+    await asyncio.wait([starting, stopped], return_when=asyncio.FIRST_COMPLETED)
+    stopped.cancel()
+    if starting.done():
+        starting.result()
+        return True
+    starting.cancel()
+    await asyncio.wait([starting])
+    return False

@@ -30,7 +30,5 @@ async def _look(bus: Bus, consumer: object) -> None:
     for topic, parts in (await cluster.partitions(bus)).items():
         kind = family(topic)
         if kind in TOPICS and TOPICS[kind].group:
-            # Every model's waiting topic is read by one group.
-            reader = kind if kind == "waiting.*" else topic
-            lag = await cluster.unfinished(bus, consumer, reader, parts)
+            lag = await cluster.unfinished(bus, consumer, topic, parts)
             telemetry.LAG.labels(topic).set(lag)

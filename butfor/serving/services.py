@@ -12,7 +12,10 @@ from prometheus_client import REGISTRY
 
 from butfor.run.folder import make_private
 from butfor.run.plan import make_sweep, name_sweep, with_defaults
+from butfor.serving.encoder import EncoderLoader
 from butfor.serving.lag import watch_lag
+from butfor.serving.probes import Probes
+from butfor.serving.published import read_published
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
 from butfor_services.graph_builder import GraphBuilder
@@ -20,15 +23,17 @@ from butfor_services.metrics.activity import Activity
 from butfor_services.metrics.exporter import Exporter
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.metrics.readings import read_figures, read_progress
+from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.providers import connect_all
 from butfor_services.model_gateway.serving import Cancellations, ServedGateway
 from butfor_services.pair_finder import PairFinder
-from butfor_services.pair_finder.scoring import weights_digest
+from butfor_services.pair_finder.scoring import needs_encoder, weights_digest
 from butfor_shared import topics
 from butfor_shared.database import open_database
 from butfor_shared.errors import BadInput
-from butfor_shared.messages import Arm
+from butfor_shared.messages import Arm, Document, Message
 from butfor_shared.runtime import Route, Step
+from butfor_shared.runtime.allowances import Allowances
 from butfor_shared.runtime.kafka import KafkaTransport
 from butfor_shared.runtime.kafka.bus import Bus
 from butfor_shared.runtime.kafka.catalogue import all_topics
@@ -48,6 +53,7 @@ class Host:
     settings: Settings
     bus: Bus
     transport: KafkaTransport
+    probes: Probes
     stack: AsyncExitStack
     chores: list[Callable[[], Coroutine[Any, Any, None]]] = field(default_factory=list)
 
@@ -66,7 +72,18 @@ class Host:
 async def pair_finder(host: Host) -> None:
     sweep = name_sweep(make_sweep(with_defaults(host.settings)), weights_digest())
     sweep = sweep.model_copy(update={"id": f"stream-{sweep.id[:8]}"})
-    await host.add(PairFinder(sweep).routes(), sweep.models)
+    finder, encoder = PairFinder(sweep), EncoderLoader(host.probes)
+
+    async def find_pairs(document: Document) -> Iterable[Message]:
+        if finder.needs_encoder(document):
+            await encoder.wait()
+        return await finder.find_pairs(document)
+
+    if needs_encoder(sweep.methods, has_events=True):
+        await encoder.wait()
+    await host.add([], sweep.models)
+    for job in finder.routes():
+        host.transport.add(replace(job, handle=find_pairs), reader=read_published)
 
 
 async def renderer(host: Host) -> None:
@@ -88,16 +105,35 @@ async def gateway(host: Host) -> None:
     if not models and host.name != "all":
         raise BadInput("name the models to serve with --model")
     if settings.max_cost is not None:
-        raise BadInput("max_cost can't be kept on Kafka; unset it, or run in one process")
+        raise BadInput("max_cost belongs to a sweep's command; for a gateway, set max_daily_cost")
     callers, cancellations = connect_all(sorted(set(models)), settings), Cancellations()
-    control = await host.follow([Step(topics.CONTROL, cancellations.note)])
-    await control.catch_up()
+    listeners = [cancellations.note]
+
+    def tell_all(state: Message) -> list[Message]:
+        for note in listeners:
+            note(state)
+        return []
+
+    control = await host.follow([Step(topics.CONTROL, tell_all)])
     for caller in callers:
         host.stack.push_async_callback(caller.adapter.close)
-        served = ServedGateway(caller, cancellations, host.bus.publish)
+        allowances = _allowances(host, caller, control)
+        listeners.append(allowances.note)
+        served = ServedGateway(caller, cancellations, allowances, host.bus.publish)
         await host.add(served.routes(), (caller.model,))
         await served.announce()
         log.info("%s sends text to %s", caller.model, caller.adapter.host or "no other host")
+    await control.catch_up()
+
+
+def _allowances(host: Host, caller: Caller, control: Follower) -> Allowances:
+    ceiling = host.settings.max_daily_cost
+    if ceiling is not None and not (caller.tariff.price() or caller.adapter.reports_cost):
+        raise BadInput(f'max_daily_cost needs a price, under [models."{caller.model}"]')
+    allowances = Allowances(caller.model, ceiling, host.bus.publish, control.catch_up)
+    host.chores.append(allowances.run)
+    host.stack.push_async_callback(allowances.close)
+    return allowances
 
 
 async def aggregator(host: Host) -> None:
@@ -139,5 +175,6 @@ SERVICES: dict[str, Callable[[Host], Awaitable[None]]] = {
     "factual-sampler": partial(arm_sampler, "factual"),
     "counterfactual-sampler": partial(arm_sampler, "counterfactual"),
     "decision-aggregator": aggregator,
+    "graph-builder": graph_builder,
     "metrics": ledger_keeper,
 }

@@ -15,4 +15,5 @@ scrape_configs:
           - counterfactual-sampler
           - model-gateway
           - decision-aggregator
+          - graph-builder
           - metrics

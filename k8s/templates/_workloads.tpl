@@ -64,14 +64,12 @@ variables:
 {{/* What each service needs beyond its values. */}}
 {{- define "butfor.services" -}}
 {{- $finder := get .Values.services "pair-finder" -}}
-{{- $encodes := or (not $finder.methods) (has "encoder" $finder.methods) (has "calibrated" $finder.methods) -}}
-{{- if and $encodes (ne $finder.image "local") -}}
-{{- fail "services.pair-finder: the encoder needs image: local; or list methods other than encoder and calibrated" -}}
-{{- end -}}
 {{- $models := $finder.models -}}
 {{- if and (not $models) .Values.models }}{{ $models = list (first .Values.models).name }}{{ end -}}
 pair-finder:
   topics: [documents]
+  egress: {{- include "butfor.toPort" 443 | nindent 4 }}
+  variables: [{name: OMP_NUM_THREADS, valueFrom: {resourceFieldRef: {resource: requests.cpu}}}]
   args:
     - serve
     - pair-finder
@@ -84,6 +82,7 @@ prompt-renderer: {topics: [items]}
 factual-sampler: {topics: [prompts.factual, replies.factual]}
 counterfactual-sampler: {topics: [prompts.counterfactual, replies.counterfactual]}
 decision-aggregator: {topics: [evidence]}
+graph-builder: {topics: [verdicts, findings]}
 metrics:
   replicas: 1
   variables: [{name: BUTFOR_LEDGER, value: /ledger/ledger.sqlite}]

@@ -25,6 +25,8 @@ class Pod:
             self.mounts[mount["mountPath"]] = place
         self.environment = {"PYTHONPATH": os.environ.get("PYTHONPATH", ""), "OMP_NUM_THREADS": "1"}
         for variable in self.container["env"]:
+            if "resourceFieldRef" in variable.get("valueFrom", {}):
+                continue
             secret = variable.get("valueFrom", {}).get("secretKeyRef")
             value = secrets[secret["name"]][secret["key"]] if secret else variable["value"]
             self.environment[variable["name"]] = self.locally(value)

@@ -138,3 +138,16 @@ def test_an_upgrade_can_add_a_model_and_change_the_sweep(kubeconfig, monkeypatch
         run("helm", kubeconfig, "upgrade", "--install", "butfor", CHART, "-f-", input=values)
         found = run("kubectl", kubeconfig, "get", "deployments,jobs", "--output=name")
         assert (found.count("butfor-gateway-"), found.count("butfor-sweep-")) == (count, 1)
+
+
+def test_an_upgrade_leaves_the_job_of_an_unchanged_sweep_alone(kubeconfig, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    jobs = []
+    for image in ("butfor:old", "butfor:new"):
+        own = {"models": MODELS[:1], "sweep": EVERYTHING["sweep"], "images": {"slim": image}}
+        values = json.dumps(CHOICES["off"] | own)
+        run("helm", kubeconfig, "upgrade", "--install", "kept", CHART, "-f-", input=values)
+        listed = run("kubectl", kubeconfig, "get", "jobs", "--output=json")
+        names = [job["metadata"] for job in json.loads(listed)["items"]]
+        jobs.append([job["uid"] for job in names if job["name"].startswith("kept-")])
+    assert (len(jobs[0]), jobs[1]) == (1, jobs[0])

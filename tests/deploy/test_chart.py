@@ -41,22 +41,19 @@ def test_a_key_reaches_only_its_models_gateway():
 
 
 def test_only_pods_that_call_out_may_and_only_on_their_port():
-    finder = {"pair-finder": {"image": "slim", "methods": ["direct"]}}
-    policies = by_component(
-        render(KAFKA | {"models": MODELS[:2], "services": finder}), "NetworkPolicy"
-    )
+    policies = by_component(render(KAFKA | {"models": MODELS[:2]}), "NetworkPolicy")
     ports = {
         name: {port["port"] for rule in policy["egress"] for port in rule["ports"]}
         for name, policy in policies.items()
     }
     first, second = (f"gateway-{topics.slug(model['name'])}" for model in MODELS[:2])
-    assert ports == {None: {53, 9093}, first: {443}, second: {11434}}
+    assert ports == {None: {53, 9093}, "pair-finder": {443}, first: {443}, second: {11434}}
 
 
 def test_the_local_image_goes_where_a_model_runs():
     found = containers(render(KAFKA | {"models": MODELS})).values()
     local = {c["args"][1]: c["args"][3] for c in found if c["image"].endswith("-local")}
-    assert local == {"pair-finder": "openai/m", "model-gateway": MODELS[2]["name"]}
+    assert local == {"model-gateway": MODELS[2]["name"]}
 
 
 def test_keda_watches_the_topics_and_groups_that_the_services_use():
@@ -110,7 +107,6 @@ def test_the_values_in_the_docs_render():
         ({"models": MODELS[:1] * 2}, "listed twice"),
         ({"settings": {"kafka_password": "plain"}}, "kafka_password"),
         ({"services": {"metrics": {"replicas": 2}}}, "'replicas' not allowed"),
-        ({"services": {"pair-finder": {"image": "slim"}}}, "the encoder needs image: local"),
         ({"sweep": {"args": ["audit"], "models": ["openai/m"]}}, "openai/m has no gateway"),
     ],
 )

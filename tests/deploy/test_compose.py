@@ -1,19 +1,23 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
 import yaml
 
 from butfor.serving.services import SERVICES
+from butfor_shared.settings import Settings
 from tests.deploy.programs import attempt, run
 from tests.support import ROOT
 
 CONFIG = ("docker-compose", "--file", ROOT / "deploy/compose.yaml", "config", "--format=json")
 SHELL = {"MODEL": "openai/m", "OPENAI_API_KEY": "sk-the-key"}
+FOR_COMMANDS = {"limit", "skip_bad", "max_cost", "out", "data", "data_mirror", "fail_if"}
+FIXED = re.compile(r"model|host|port|ledger|kafka|kafka_(tls|\w+_file|sasl_\w+|username|password)")
 
 
-def services():
-    return json.loads(run(*CONFIG, env=SHELL | {"GRAFANA_PASSWORD": "chosen"}))["services"]
+def services(**shell):
+    return json.loads(run(*CONFIG, env=SHELL | {"GRAFANA_PASSWORD": "chosen"} | shell))["services"]
 
 
 def test_there_is_no_default_password():
@@ -38,3 +42,23 @@ def test_every_service_runs_and_is_scraped():
     assert "4 rules found" in run("promtool", "check", "config", "prometheus.yml")
     (job,) = yaml.safe_load(Path("prometheus.yml").read_text())["scrape_configs"]
     assert set(job["dns_sd_configs"][0]["names"]) == set(SERVICES)
+
+
+def test_every_variable_that_an_adapter_reads_reaches_the_gateway():
+    adapters = (ROOT / "services/butfor_services/model_gateway/adapters").rglob("*.py")
+    source = "".join(file.read_text() for file in adapters)
+    names = set(re.findall(r'(?:_variable = |environ.get\()"([A-Z_]+)"', source))
+    assert {"DEEPSEEK_BASE_URL", "OPENAI_API_VERSION"} < names
+    names |= {"HTTPS_PROXY", "no_proxy", "BUTFOR_PROVIDERS__DEEPSEEK__BASE_URL"}
+    shell = {name: f"value of {name}" for name in names}
+    assert services(**shell)["model-gateway"]["environment"].items() >= shell.items()
+
+
+def test_every_setting_of_a_service_is_passed_on_with_the_file_that_it_names():
+    wanted = [n for n in Settings.model_fields.keys() - FOR_COMMANDS if not FIXED.fullmatch(n)]
+    shell = {f"BUTFOR_{name.upper()}": f"/given/{name}" for name in wanted}
+    found = services(**shell)
+    passed = {pair for service in found.values() for pair in service.get("environment", {}).items()}
+    assert shell.items() - passed == set()
+    mounts = {(v["source"], v["target"]) for v in found["pair-finder"]["volumes"]}
+    assert {(f"/given/{name}",) * 2 for name in ("config", "calibration", "prompts")} <= mounts

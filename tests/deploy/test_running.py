@@ -37,7 +37,7 @@ def values(cluster, provider):
             },
             {"name": OTHER, "baseUrl": provider.url, "key": {"secret": "second", "key": "key"}},
         ],
-        "services": {"pair-finder": {"image": "slim", "methods": ["direct"]}},
+        "services": {"pair-finder": {"methods": ["direct"]}},
         "sweep": {
             "args": ["audit", *suites, "--limit=40", "--samples=1", "--data", "/input"],
             "input": {"persistentVolumeClaim": {"claimName": "corpora"}},

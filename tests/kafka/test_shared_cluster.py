@@ -4,6 +4,7 @@ import subprocess
 
 import trustme
 
+from butfor_shared.messages import Document
 from butfor_shared.runtime.kafka.asyncapi import contract
 from tests.cluster import Cluster
 from tests.support import ROOT, cli, document, documents, free_port, wait_until, write_lines
@@ -28,7 +29,7 @@ def test_bad_messages_are_set_aside_with_reasons_and_can_be_replayed(cluster, kc
     sweep = {"id": "mine", "methods": ["direct"], "models": ["openai/later"]}
     records = [
         "not JSON",
-        json.dumps(document("newer", schema_version=2)),
+        json.dumps(Document(**document("newer"), sweep=sweep).model_dump() | {"schema_version": 2}),
         json.dumps(document("far") | {"text": "Hi"}),
         json.dumps(document("unserved", sweep=sweep)),
         json.dumps(document("good")),
@@ -36,11 +37,15 @@ def test_bad_messages_are_set_aside_with_reasons_and_can_be_replayed(cluster, kc
     cluster.kcat("documents", "-P", "-H", b"binary=\xff\xfe", input="\n".join(records).encode())
     wait_until(lambda: len(cluster.records("dead-letters")) == 4)
     listed = cli("kafka", "dead-letters").stdout
-    for reason in ("Invalid JSON", "newer than 1", "outside the text", "served openai/later"):
+    for reason in ("broken JSON", "newer than 1", "outside the text", "served openai/later"):
         assert reason in listed
+    wait_until(lambda: len(cluster.records("graphs")) == 3)
+    graphs = {graph["id"]: graph for graph in map(json.loads, cluster.records("graphs"))}
+    assert [graphs[name]["status"] for name in ("far", "unserved")] == ["failed"] * 2
+    assert "outside the text" in graphs["far"]["note"]
     cluster.serve("model-gateway", "--model", "openai/later")
     assert "4 dead letters replayed" in cli("kafka", "dead-letters", "--replay").stdout
-    wait_until(lambda: len(cluster.records("verdicts")) == 2)
+    wait_until(lambda: len(cluster.records("verdicts")) == 3)
     assert "3 dead letters" in cli("kafka", "dead-letters").stdout
 
 

@@ -102,7 +102,6 @@ def test_a_model_that_no_gateway_serves_is_named(cluster):
     cluster.serve("model-gateway", "--model", "openai/other")
     done = cli(*command)
     assert (done.returncode, "no gateway serves openai/m" in done.stderr) == (2, True)
-    assert "can't be kept with --kafka" in cli(*command, "--max-cost", 1).stderr
 
 
 def test_a_refused_key_pauses_the_sweep_and_reaches_no_topic(cluster, provider, kcat):

@@ -20,6 +20,7 @@ DELETE_SOME = (
     " AND part IN (SELECT part FROM parts WHERE sweep = ?1 LIMIT 1000)",
     "DELETE FROM graphs WHERE rowid IN (SELECT rowid FROM graphs WHERE sweep = ? LIMIT 1000)",
     "DELETE FROM failed_parts WHERE sweep = ?",
+    "DELETE FROM terms WHERE sweep = ?",
     "DELETE FROM sweeps WHERE sweep = ?",
     "DELETE FROM activity WHERE sweep = ?",
 )

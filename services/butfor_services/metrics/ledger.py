@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from butfor_shared.database import Database
 from butfor_shared.messages import Expected, Graph, Submitted, Verdict
+from butfor_shared.messages.audits import Terms
 
 Entry = Verdict | Graph | Submitted | Expected
 
@@ -28,6 +29,7 @@ CREATE TABLE IF NOT EXISTS graphs (
     UNIQUE (sweep, position, id, version)
 );
 CREATE TABLE IF NOT EXISTS sweeps (sweep TEXT PRIMARY KEY, parts INTEGER);
+CREATE TABLE IF NOT EXISTS terms (sweep TEXT PRIMARY KEY, terms TEXT);
 """
 FIRST_WINS = """
 INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
@@ -92,6 +94,8 @@ class Ledger:
             run(LATEST_WINS, (sweep, *name, message.status, message.attempt, line))
         elif isinstance(message, Submitted):
             run("INSERT OR IGNORE INTO sweeps VALUES (?, ?)", (sweep, message.parts))
+            if message.terms:
+                run("REPLACE INTO terms VALUES (?, ?)", (sweep, message.terms.model_dump_json()))
         elif message.error:
             row = (sweep, message.position, message.part, message.attempt, line)
             run("REPLACE INTO failed_parts VALUES (?, ?, ?, ?, ?)", row)
@@ -139,14 +143,9 @@ class Ledger:
             UNION SELECT attempt FROM failed_parts WHERE sweep = ?1)"""
         return int(self._database.execute(query, [sweep]).fetchone()[0])
 
-    def settled(self, sweep: str, position: int, per_item: int) -> list[int]:
-        """The places of a part's items whose verdicts are all final."""
-        rows = self._database.execute(
-            "SELECT place FROM verdicts WHERE sweep = ? AND part = ? AND status != 'failed'"
-            " GROUP BY place HAVING count(*) >= ?",
-            [sweep, position, per_item],
-        )
-        return [place for (place,) in rows]
+    def terms(self, sweep: str) -> Terms | None:
+        row = self._database.execute("SELECT terms FROM terms WHERE sweep = ?", [sweep]).fetchone()
+        return Terms.model_validate_json(row[0]) if row else None
 
     def parts(self, sweep: str) -> Iterator[Expected]:
         query = "SELECT expected FROM parts WHERE sweep = ? ORDER BY position"

@@ -1,8 +1,7 @@
-"""A gateway as a lasting service: it heeds cancellations, and waits for a stopped model."""
+"""A gateway as a service: it heeds cancellations and caps, and waits for a stopped model."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from time import monotonic
 
 from butfor_services.model_gateway import Gateway, reply_to
@@ -11,8 +10,19 @@ from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.failures import Failure, Retry, Stop, Throttled
 from butfor_services.model_gateway.store import RecentAnswers
 from butfor_shared import telemetry
-from butfor_shared.messages import Call, GatewayState, Message, Reply, Request, SweepState, Usage
+from butfor_shared.messages import (
+    Ask,
+    Call,
+    GatewayState,
+    Message,
+    Reply,
+    Request,
+    SweepState,
+    Usage,
+)
 from butfor_shared.runtime import Job, Route
+from butfor_shared.runtime.accounts import Publish
+from butfor_shared.runtime.allowances import Allowances, CapReached, CeilingReached, Hold
 
 log = logging.getLogger("butfor")
 
@@ -25,10 +35,9 @@ class Cancellations:
     def __init__(self) -> None:
         self._attempts: dict[str, int] = {}
 
-    def note(self, state: Message) -> list[Message]:
+    def note(self, state: Message) -> None:
         if isinstance(state, SweepState) and state.stage == "cancelled":
             self._attempts[state.sweep] = state.attempt
-        return []
 
     def cover(self, request: Request) -> bool:
         return request.ask.attempt <= self._attempts.get(request.ask.sweep, -1)
@@ -67,6 +76,24 @@ class Meter(RecentAnswers):
                 self._tokens[kind].inc(count)
 
 
+class SharedFunds:
+    """A sweep at its cap fails, to be retried. At the day's ceiling, the requests wait."""
+
+    def __init__(self, allowances: Allowances, caller: Caller) -> None:
+        self._allowances, self._caller = allowances, caller
+
+    def limits(self, ask: Ask) -> bool:
+        return self._allowances.limits(ask)
+
+    async def hold(self, ask: Ask, amount: float | None, arrival: int) -> Hold:
+        try:
+            return await self._allowances.hold(ask, amount)
+        except CapReached as error:
+            raise Failure(str(error)) from None
+        except CeilingReached as error:
+            raise self._caller.stop(str(error)) from None
+
+
 class ServedGateway:
     """Failing a stopped model's requests would lose work that nobody may be there to resend."""
 
@@ -74,12 +101,14 @@ class ServedGateway:
         self,
         caller: Caller,
         cancellations: Cancellations,
-        publish: Callable[[list[Message]], Awaitable[None]],
+        allowances: Allowances,
+        publish: Publish,
     ) -> None:
         self._caller, self._cancellations, self._publish = caller, cancellations, publish
         self._meter = Meter(caller.model, caller.adapter)
         caller.send = self._meter.attempt
-        self._gateway = Gateway(caller, self._meter)
+        self._gateway = Gateway(caller, self._meter, SharedFunds(allowances, caller))
+        self._allowances = allowances
         self._pausing = asyncio.Lock()
 
     def routes(self) -> list[Route]:
@@ -87,6 +116,7 @@ class ServedGateway:
         return [Job(job.topic, self.answer, job.at_once, self._take_share) for job in jobs]
 
     async def answer(self, request: Request) -> list[Reply]:
+        await self._allowances.learn_cap(request.ask)
         while not self._cancellations.cover(request):
             replies = await self._gateway.answer(request)
             if not (replies[0].error and self._caller.stopped):

@@ -1,39 +1,67 @@
 """Document -> its events, the pairs to judge with the encoder's scores, and how many verdicts."""
 
+import asyncio
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from butfor_services.pair_finder.pairs import Found, given_pairs, part_id, to_items
 from butfor_services.pair_finder.scoring import needs_encoder, read
 from butfor_shared import topics
-from butfor_shared.local import run_locally
-from butfor_shared.messages import Document, Expected, Message, Sweep
+from butfor_shared.local import cores
+from butfor_shared.messages import Document, Expected, Graph, Message, Sweep
 from butfor_shared.messages.findings import GRAPH_TASK, GraphOpened
 from butfor_shared.methods import judges
-from butfor_shared.runtime import Job, Route
+from butfor_shared.runtime import Job
+
+LONG_TEXT = 4000
+"""Characters. Longer texts have their own threads, so short ones never queue behind them."""
 
 
 class PairFinder:
     def __init__(self, default: Sweep) -> None:
         self._default = default
+        self._short_texts = ThreadPoolExecutor(cores(), "butfor-short-text")
+        self._long_texts = ThreadPoolExecutor(cores(), "butfor-long-text")
 
-    def routes(self) -> list[Route]:
-        return [Job(topics.DOCUMENTS, self.find_pairs, at_once=4)]
+    def routes(self) -> list[Job]:
+        at_once = max(32, 2 * cores())
+        return [Job(topics.DOCUMENTS, self.find_pairs, at_once, on_failure=self.fail)]
+
+    def needs_encoder(self, document: Document) -> bool:
+        sweep = document.sweep or self._default
+        return needs_encoder(sweep.methods, has_events=document.events is not None)
 
     async def find_pairs(self, document: Document) -> Iterator[Message]:
         sweep = document.sweep or self._default
-        if needs_encoder(sweep.methods, has_events=document.events is not None):
-            return _announce(document, sweep, await run_locally(read, document, sweep))
-        return _announce(document, sweep, Found(given_pairs(document)))
+        if not self.needs_encoder(document):
+            return _announce(document, sweep, None)
+        threads = self._long_texts if len(document.text) > LONG_TEXT else self._short_texts
+        found = await asyncio.get_running_loop().run_in_executor(threads, read, document, sweep)
+        return _announce(document, sweep, found)
+
+    def fail(self, document: Document, reason: str) -> Iterator[Message]:
+        sweep = document.sweep or self._default
+        yield _expected(document, sweep, Found([])).model_copy(update={"error": reason})
+        if document.task == GRAPH_TASK:
+            yield Graph.failed(document, sweep, document.position, reason)
 
 
-def _announce(document: Document, sweep: Sweep, found: Found) -> Iterator[Message]:
-    part = part_id(document, sweep)
-    # Whoever says that some pairs are done has their verdicts, and has opened the graph.
+def _announce(document: Document, sweep: Sweep, found: Found | None) -> Iterator[Message]:
+    """Given pairs are listed only when their turn comes, since they can be millions."""
+    found = found or Found(given_pairs(document))
+    # Whoever says that some pairs are done has their verdicts, and opens the graph with them.
     if document.task == GRAPH_TASK and not document.done:
         yield GraphOpened.of(document, sweep, found.events, len(found.pairs), found.note)
-    yield Expected(
+    yield (expected := _expected(document, sweep, found))
+    done = set(document.done)
+    items = to_items(document, found, sweep, expected.part)
+    yield from (item for item in items if item.position[1] not in done)
+
+
+def _expected(document: Document, sweep: Sweep, found: Found) -> Expected:
+    return Expected(
         sweep=sweep.id,
-        part=part,
+        part=part_id(document, sweep),
         position=document.position,
         document=document.id,
         version=document.version,
@@ -42,6 +70,3 @@ def _announce(document: Document, sweep: Sweep, found: Found) -> Iterator[Messag
         events=found.events,
         note=found.note,
     )
-    done = set(document.done)
-    items = to_items(document, found, sweep, part)
-    yield from (item for item in items if item.position[1] not in done)

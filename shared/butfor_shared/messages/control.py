@@ -1,4 +1,4 @@
-"""The latest state of each sweep and each gateway, which every replica reads."""
+"""The latest state of each sweep, each gateway and each account, which every replica reads."""
 
 from typing import Literal
 
@@ -15,6 +15,10 @@ class SweepState(Message):
     stage: Literal["submitting", "submitted", "cancelled"]
     sent: int = Field(default=0, description="How many parts this attempt has published.")
     offsets: dict[str, int] = Field(description="Where its results start, by topic:partition.")
+    max_cost: float | None = Field(default=None, description="US dollars, over all attempts.")
+    asked: str | None = Field(
+        default=None, description="A digest of its input, options and folder."
+    )
 
     @property
     def topic(self) -> str:
@@ -40,3 +44,23 @@ class GatewayState(Message):
     @property
     def key(self) -> str:
         return f"gateway/{self.model}"
+
+
+class Spending(Message):
+    """One gateway replica's part of a sweep's spending, or of a day's. Amounts are US dollars."""
+
+    kind: Literal["spending"] = "spending"
+    account: str
+    replica: str
+    serial: int
+    spent: float
+    claimed: float = Field(description="The most that it may spend in all, without claiming more.")
+    waiting: bool = Field(description="It asks the others to give back what they aren't using.")
+
+    @property
+    def topic(self) -> str:
+        return topics.CONTROL
+
+    @property
+    def key(self) -> str:
+        return f"spending/{self.account}/{self.replica}"

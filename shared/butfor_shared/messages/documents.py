@@ -147,7 +147,7 @@ class Document(Text, Message):
     held_out: bool = Field(
         default=False,
         exclude_if=is_unset,
-        description="A suite's wish for weights that never saw the EventStoryLine topic in `group`.",
+        description="Asks for weights that never saw the EventStoryLine topic in `group`.",
     )
     known: dict[int, tuple[Evidence, ...]] | None = Field(
         default=None, exclude_if=is_unset, description="Earlier attempts' answers, by place."

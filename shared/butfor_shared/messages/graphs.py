@@ -3,13 +3,13 @@
 import re
 from bisect import insort
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field
 
 from butfor_shared import topics
 from butfor_shared.messages.base import Frozen, Message
-from butfor_shared.messages.documents import Event
+from butfor_shared.messages.documents import Event, Text
 from butfor_shared.messages.links import (
     Chain,
     Link,
@@ -17,7 +17,7 @@ from butfor_shared.messages.links import (
     chains_from,
     leads_to,
 )
-from butfor_shared.messages.sweeps import Method
+from butfor_shared.messages.sweeps import Method, Sweep
 
 if TYPE_CHECKING:
     import networkx
@@ -49,6 +49,22 @@ class Graph(Message):
     sweep: str = ""
     position: int = Field(default=0, description="The document's place in the sweep's input.")
     attempt: int = 0
+
+    @classmethod
+    def failed(cls, document: Text, sweep: Sweep, position: int, reason: str) -> Self:
+        return cls(
+            id=document.id,
+            events=[],
+            links=[],
+            root_causes=[],
+            note=f"It could not be analysed: {reason}",
+            meta=document.meta,
+            version=document.version,
+            status="failed",
+            sweep=sweep.id,
+            position=position,
+            attempt=sweep.attempt,
+        )
 
     @property
     def topic(self) -> str:

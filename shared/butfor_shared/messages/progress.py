@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from butfor_shared import topics
+from butfor_shared.messages.audits import Terms
 from butfor_shared.messages.base import Message, is_unset
 from butfor_shared.messages.documents import Event
 
@@ -26,6 +27,7 @@ class Submitted(Progress):
 
     kind: Literal["submitted"] = "submitted"
     parts: int
+    terms: Terms | None = Field(default=None, exclude_if=is_unset, description="An audit's.")
 
 
 class Expected(Progress):

@@ -1,6 +1,6 @@
 """How handlers are bound to topics. A transport runs routes; handlers never see it."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -20,16 +20,21 @@ class Job:
     """A handler that waits. On Kafka, a replica takes on up to `at_once` messages at a time."""
 
     topic: str
-    handle: Callable[[Any], Awaitable[Iterable[Message]]]
+    handle: Callable[[Any], Coroutine[Any, Any, Iterable[Message]]]
     at_once: int
     on_share: Callable[[float], None] = lambda share: None
     """Is told what part of the topic this replica serves."""
+    on_failure: Callable[[Any, str], Iterable[Message]] | None = None
+    """On Kafka: what ends the work of a message that can't be handled, given the reason."""
 
 
 class Joiner(Protocol):
     def handle(self, message: Any) -> Iterable[Message]: ...
 
     def is_open(self, key: str) -> bool: ...
+
+    def give_up(self, key: str, reason: str) -> Iterable[Message]:
+        """Closes a key whose remaining messages can never come."""
 
     def forget(self, key: str) -> None: ...
 

@@ -1,7 +1,7 @@
 """The default transport: every service in one event loop, passing objects."""
 
 import asyncio
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 
 from butfor_shared.messages import Message
@@ -40,13 +40,18 @@ class InProcess:
             self._deliver()
 
     async def _feed(self, messages: Iterable[Message]) -> None:
+        """One document can give thousands of items, so a job's outputs too wait for room."""
+        started: deque[asyncio.Task[Iterable[Message]]] = deque()
         for message in messages:
             routes = self._routes[message.topic]
-            if routes and type(routes[0]) is Job:
-                # One document can give thousands of items, so they too wait for room.
-                await self._feed(await routes[0].handle(message))
+            if routes and isinstance(job := routes[0], Job):
+                started.append(self._tasks.create_task(job.handle(message)))
+                if len(started) >= job.at_once:
+                    await self._feed(await started.popleft())
             elif self._send([message]) or self._is_full():
                 await self._wait_for_room()
+        while started:
+            await self._feed(await started.popleft())
 
     def _is_full(self) -> bool:
         """Whether another batch could open too many items."""

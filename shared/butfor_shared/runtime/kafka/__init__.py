@@ -13,7 +13,7 @@ from faststream.message import StreamMessage
 from butfor_shared.runtime import Route
 from butfor_shared.runtime.kafka.bus import Bus
 from butfor_shared.runtime.kafka.catalogue import LARGEST_MESSAGE
-from butfor_shared.runtime.kafka.handling import Gate, handling_for
+from butfor_shared.runtime.kafka.handling import Gate, Reader, handling_for
 from butfor_shared.runtime.kafka.worker import Worker
 
 
@@ -26,13 +26,13 @@ class KafkaTransport:
     def is_alive(self) -> bool:
         return all(worker.is_alive for worker in self._workers)
 
-    def add(self, route: Route, gate: Gate | None = None) -> None:
+    def add(self, route: Route, gate: Gate | None = None, reader: Reader | None = None) -> None:
         """Each route has its own consumer group, so that none is held up by another's rebalance.
 
         A topic that ends in * stands for all that start like it.
         """
         bus = self._bus
-        worker = Worker(bus, route, handling_for(route, bus, gate))
+        worker = Worker(bus, route, handling_for(route, bus, gate, reader))
         name, session = bus.name(route.topic), int(bus.settings.kafka_session_seconds * 1000)
         names: Any = () if name.endswith("*") else (name,)
         subscriber = bus.broker.subscriber(

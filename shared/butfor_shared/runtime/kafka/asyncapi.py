@@ -8,7 +8,13 @@ from butfor_shared import topics
 from butfor_shared.messages import SCHEMA_VERSION
 from butfor_shared.runtime.kafka.catalogue import TOPICS
 
-PUBLIC = {topics.DOCUMENTS: "receive", topics.VERDICTS: "send", topics.PROGRESS: "send"}
+PUBLIC = {
+    topics.DOCUMENTS: "receive",
+    topics.GRAPHS: "send",
+    topics.VERDICTS: "send",
+    topics.ASSESSMENTS: "send",
+    topics.PROGRESS: "send",
+}
 
 
 def contract(prefix: str) -> dict[str, Any]:

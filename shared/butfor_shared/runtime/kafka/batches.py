@@ -16,6 +16,8 @@ class Record(NamedTuple):
     value: bytes
     headers: dict[str, str] | None = None
     goes_first: bool = False
+    long_text: str | None = None
+    """What `value` lacks. It is stored apart, before the record is sent."""
 
 
 async def send_in_batches(
@@ -27,7 +29,7 @@ async def send_in_batches(
     for record in records:
         if record.topic not in counts:
             counts[record.topic] = len(await producer.partitions_for(full_name(record.topic)))
-        places[record.topic, _hash(record.key or b"") % counts[record.topic]].append(record)
+        places[record.topic, partition_of(record.key, counts[record.topic])].append(record)
     return [
         await producer.send_batch(batch, full_name(topic), partition=partition)
         for (topic, partition), waiting in places.items()
@@ -35,11 +37,16 @@ async def send_in_batches(
     ]
 
 
+def partition_of(key: bytes | None, count: int) -> int:
+    return _hash(key or b"") % count
+
+
 def _fill(new_batch: Callable[[], Any], records: list[Record]) -> list[Any]:
     """An empty batch takes a record of any size."""
     batches = [new_batch()]
-    for _, key, value, named, _ in records:
-        headers = [(name, text.encode()) for name, text in named.items()] if named else []
+    for record in records:
+        key, value = record.key, record.value
+        headers = [(name, text.encode()) for name, text in (record.headers or {}).items()]
         while batches[-1].append(key=key, value=value, timestamp=None, headers=headers) is None:
             batches.append(new_batch())
     return batches

@@ -1,25 +1,27 @@
 """One process's connection to Kafka. Topic names here have no prefix; the bus adds it."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
-from aiokafka.errors import KafkaError
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.errors import KafkaError, OffsetOutOfRangeError
 from aiokafka.helpers import create_ssl_context
 from faststream.kafka import KafkaBroker
+from faststream.kafka.security import parse_security
 from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLScram512
 
-from butfor_shared import telemetry, topics
+from butfor_shared import topics
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Message, Opened
 from butfor_shared.messages.findings import GraphOpened
 from butfor_shared.runtime.kafka.batches import Record, send_in_batches
 from butfor_shared.runtime.kafka.catalogue import LARGEST_MESSAGE, TOPICS, Unreadable, family
+from butfor_shared.runtime.kafka.texts import Texts, point_to, take_long_text
 from butfor_shared.settings import Settings
-
-log = logging.getLogger("butfor")
 
 # aiokafka can wait for ever on a send or a stop.
 SEND_DEADLINE, STOP_DEADLINE = 240, 10
@@ -27,36 +29,61 @@ SASL = {"PLAIN": SASLPlaintext, "SCRAM-SHA-256": SASLScram256, "SCRAM-SHA-512": 
 
 
 def encode(message: Message) -> Record:
-    value = message.to_json()
-    if len(value) > LARGEST_MESSAGE:
-        raise Unreadable(f"it gives a message of {len(value)} bytes, over {LARGEST_MESSAGE}")
+    short, long_text = take_long_text(message)
+    value = short.to_json()
+    # A character takes up to four bytes.
+    size = max(len(value), 4 * len(long_text or ""))
+    if size > LARGEST_MESSAGE:
+        raise Unreadable(f"it gives a message of {size} bytes, over {LARGEST_MESSAGE}")
     opens_join = isinstance(message, Opened | GraphOpened)
-    return Record(message.topic, message.key.encode(), value, goes_first=opens_join)
+    return Record(message.topic, message.key.encode(), value, None, opens_join, long_text)
 
 
 class Bus:
+    """FastStream runs the consumer groups. Its `publish` costs too much a record for the rest."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        security = _security(settings)
+        common: dict[str, Any] = {
+            "bootstrap_servers": (settings.kafka or "").split(","),
+            "client_id": "butfor",
+            "metadata_max_age_ms": 5000,
+            "request_timeout_ms": 20_000,
+        }
+        self._connection = common | parse_security(security)
         self.broker = KafkaBroker(
-            (settings.kafka or "").split(","),
-            security=_security(settings),
-            client_id="butfor",
-            acks="all",
-            enable_idempotence=True,
-            compression_type="zstd",
-            max_batch_size=512 * 1024,
-            max_request_size=LARGEST_MESSAGE + 4096,
-            metadata_max_age_ms=5000,
-            request_timeout_ms=20_000,
+            **common,
+            security=security,
+            consumer_only=True,
             allow_auto_create_topics=False,
             apply_types=False,
             logger=None,
             graceful_timeout=2,
         )
+        self.admin = AIOKafkaAdminClient(**self._connection)
+        self._producer = AIOKafkaProducer(
+            **self._connection,
+            acks="all",
+            enable_idempotence=True,
+            compression_type="zstd",
+            max_batch_size=512 * 1024,
+            max_request_size=LARGEST_MESSAGE + 4096,
+        )
+        self.texts = Texts(self._write_text, partial(self.read_from, topics.TEXTS))
+        self._opened = AsyncExitStack()
+        self._seeker: Any = None
+        self._seeking = asyncio.Lock()
 
-    @property
-    def admin(self) -> Any:
-        return self.broker.config.broker_config.admin_client
+    async def start(self) -> None:
+        for stop in (self.admin.close, self._producer.stop, self.broker.stop):
+            self._opened.push_async_callback(_stop_within_deadline, stop)
+        await self._producer.start()
+        await self.admin.start()
+        await self.broker.connect()
+
+    async def stop(self) -> None:
+        await self._opened.aclose()
 
     def name(self, topic: str) -> str:
         return self.settings.kafka_prefix + topic
@@ -73,42 +100,58 @@ class Bus:
     async def send(self, records: list[Record]) -> None:
         """Returns once all are acknowledged. Those that go first are, before any other leaves."""
         async with asyncio.timeout(SEND_DEADLINE):
+            records = await self._store_long_texts(records)
             for first in (True, False):
                 chosen = [record for record in records if record.goes_first == first]
                 await asyncio.gather(*await send_in_batches(self._producer, chosen, self.name))
 
-    def dead_letter(self, record: Any, reason: str) -> Record:
-        topic = self.short(record.topic)
-        place = f"{record.partition}:{record.offset}"
-        log.warning("dead letter from %s at %s: %s", topic, place, reason[:500])
-        telemetry.DEAD_LETTERS.labels(family(topic)).inc()
-        headers = {"topic": topic, "place": place, "reason": reason[:2000]}
-        return Record(topics.DEAD_LETTERS, record.key, record.value or b"", headers)
+    async def read_from(self, topic: str, partition: int, offset: int) -> list[Any]:
+        """The record at an offset, and some after it. Empty if Kafka no longer holds it."""
+        part = TopicPartition(self.name(topic), partition)
+        async with self._seeking, asyncio.timeout(SEND_DEADLINE):
+            if not await self._exists(part):
+                return []
+            if self._seeker is None:
+                seeker = self.consumer(auto_offset_reset="none", fetch_max_wait_ms=10)
+                self._seeker = await self._opened.enter_async_context(seeker)
+            return await _read_from(self._seeker, part, offset)
 
     @asynccontextmanager
-    async def consumer(self, group: str | None = None) -> AsyncIterator[Any]:
+    async def consumer(self, group: str | None = None, **options: object) -> AsyncIterator[Any]:
         """A consumer whose partitions are assigned by hand."""
-        consumer = self.broker.config.broker_config.builder(
-            group_id=group, enable_auto_commit=False, auto_offset_reset="earliest"
-        )
+        options = {"auto_offset_reset": "earliest", "enable_auto_commit": False} | options
+        consumer = AIOKafkaConsumer(**self._connection, group_id=group, **options)
         try:
             await consumer.start()
             yield consumer
         finally:
-            with suppress(TimeoutError):
-                # After a failed fetch, aiokafka's stop can raise a CancelledError of its own.
-                stopping = asyncio.gather(consumer.stop(), return_exceptions=True)
-                await asyncio.wait_for(stopping, STOP_DEADLINE)
+            await _stop_within_deadline(consumer.stop)
 
-    @property
-    def _producer(self) -> Any:
-        """aiokafka's own: FastStream's `publish` adds much to the cost of each record."""
-        producer: Any = self.broker.config.broker_config.producer
-        return producer._producer.producer
+    async def _exists(self, part: Any) -> bool:
+        """The producer's knowledge may be some seconds old, so the cluster has the last word."""
+        if part.partition in await self._producer.partitions_for(part.topic):
+            return True
+        (described,) = await self.admin.describe_topics([part.topic])
+        return bool(part.partition < len(described["partitions"]))
+
+    async def _store_long_texts(self, records: list[Record]) -> list[Record]:
+        texts = list(dict.fromkeys(record.long_text for record in records if record.long_text))
+        places = dict(zip(texts, await asyncio.gather(*map(self.texts.store, texts)), strict=True))
+        return [
+            record._replace(value=point_to(places[record.long_text], record.value))
+            if record.long_text
+            else record
+            for record in records
+        ]
+
+    async def _write_text(self, key: bytes, value: bytes) -> Any:
+        return await self._producer.send_and_wait(self.name(topics.TEXTS), value, key)
 
 
 def group_of(topic: str, prefix: str) -> str:
-    return f"{prefix}{TOPICS[family(topic)].group}.{topic}".replace("the ", "").removesuffix(".*")
+    """Every model's waiting topic is read by one group."""
+    name = "waiting" if family(topic) == "waiting.*" else topic.removesuffix(".*")
+    return f"{prefix}{TOPICS[family(topic)].group}.{name}".replace("the ", "")
 
 
 @asynccontextmanager
@@ -118,7 +161,7 @@ async def connect(settings: Settings) -> AsyncIterator[Bus]:
     bus = Bus(settings)
     try:
         try:
-            await asyncio.wait_for(bus.broker.connect(), 30)
+            await asyncio.wait_for(bus.start(), 30)
         except (KafkaError, OSError) as error:
             raise BadInput(
                 f"--kafka {settings.kafka}: can't connect ({type(error).__name__}); "
@@ -126,8 +169,28 @@ async def connect(settings: Settings) -> AsyncIterator[Bus]:
             ) from None
         yield bus
     finally:
-        with suppress(TimeoutError, KafkaError):
-            await asyncio.wait_for(bus.broker.stop(), STOP_DEADLINE)
+        await bus.stop()
+
+
+async def _read_from(consumer: Any, part: Any, offset: int) -> list[Any]:
+    consumer.assign([part])
+    consumer.seek(part, offset)
+    try:
+        while True:
+            if records := (await consumer.getmany(timeout_ms=1000)).get(part):
+                return list(records)
+            if (await consumer.end_offsets([part]))[part] <= offset:
+                return []
+    except OffsetOutOfRangeError:
+        return []
+    finally:
+        consumer.pause(part)
+
+
+async def _stop_within_deadline(stop: Callable[[], Awaitable[object]]) -> None:
+    with suppress(TimeoutError):
+        # After a failed fetch, aiokafka's stop can raise a CancelledError of its own.
+        await asyncio.wait_for(asyncio.gather(stop(), return_exceptions=True), STOP_DEADLINE)
 
 
 def _security(settings: Settings) -> BaseSecurity:

@@ -9,6 +9,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 from butfor_shared import messages as m
 from butfor_shared import topics
 from butfor_shared.errors import explain
+from butfor_shared.messages.audits import Assessed
+from butfor_shared.messages.control import Spending
 from butfor_shared.messages.findings import Finding, GraphOpened
 
 LARGEST_MESSAGE = 8 * 2**20
@@ -16,6 +18,8 @@ COMMAND, ANYONE = "the command", "every service"
 RENDERER, GATEWAY, AGGREGATOR = "prompt-renderer", "model-gateway", "decision-aggregator"
 BUILDER = "graph-builder"
 ARMS = ("factual", "counterfactual")
+SAMPLERS = tuple(f"{arm}-sampler" for arm in ARMS)
+CARRY_TEXT = (COMMAND, "pair-finder", RENDERER, *SAMPLERS, GATEWAY)
 
 
 class Topic(NamedTuple):
@@ -28,26 +32,31 @@ class Topic(NamedTuple):
     holds_text: bool = True
 
 
+# In the order in which work flows.
 TOPICS = {
     topics.DOCUMENTS: Topic((m.Document,), (COMMAND,), "pair-finder"),
     topics.ITEMS: Topic((m.Item,), (COMMAND, "pair-finder"), RENDERER),
     "waiting.*": Topic((m.Item,), (RENDERER,), RENDERER),
     **{topics.prompts(arm): Topic((m.Prompt,), (RENDERER,), f"{arm}-sampler") for arm in ARMS},
-    "requests.*": Topic((m.Request,), tuple(f"{arm}-sampler" for arm in ARMS), GATEWAY),
+    "requests.*": Topic((m.Request,), SAMPLERS, GATEWAY),
     **{topics.replies(a): Topic((m.Reply,), (GATEWAY,), f"{a}-sampler", (COMMAND,)) for a in ARMS},
-    topics.EVIDENCE: Topic(
-        (m.Opened, m.Evidence), (RENDERER, *(f"{arm}-sampler" for arm in ARMS)), AGGREGATOR
-    ),
+    topics.EVIDENCE: Topic((m.Opened, m.Evidence), (RENDERER, *SAMPLERS, GATEWAY), AGGREGATOR),
     topics.VERDICTS: Topic((m.Verdict,), (AGGREGATOR,), BUILDER, ("metrics", COMMAND)),
     topics.FINDINGS: Topic(
         (GraphOpened, Finding), (COMMAND, "pair-finder", BUILDER), BUILDER, (COMMAND,)
     ),
     topics.GRAPHS: Topic((m.Graph,), (BUILDER, "pair-finder"), None, ("metrics", COMMAND)),
+    topics.ASSESSMENTS: Topic((Assessed,), ("metrics",), None, holds_text=False),
     topics.PROGRESS: Topic(
         (m.Submitted, m.Expected), (COMMAND, "pair-finder"), None, ("metrics", COMMAND)
     ),
+    topics.TEXTS: Topic((), CARRY_TEXT, None, CARRY_TEXT),
     topics.CONTROL: Topic(
-        (m.SweepState, m.GatewayState), (COMMAND, GATEWAY), None, (GATEWAY, COMMAND), False
+        (m.SweepState, m.GatewayState, Spending),
+        (COMMAND, GATEWAY),
+        None,
+        (GATEWAY, COMMAND),
+        False,
     ),
     topics.DEAD_LETTERS: Topic((), (ANYONE,), COMMAND),
 }
@@ -55,6 +64,11 @@ TOPICS = {
 
 class Unreadable(ValueError):
     """A record that belongs on the dead-letter topic."""
+
+    def __init__(self, reason: str, message: m.Message | None = None) -> None:
+        """`message` is as much of it as can be read, if that tells whose work has failed."""
+        super().__init__(reason)
+        self.message = message
 
 
 def family(topic: str) -> str:

@@ -6,24 +6,26 @@ from typing import Any
 
 from aiokafka import TopicPartition
 from aiokafka.admin import NewTopic
-from aiokafka.errors import TopicAlreadyExistsError, for_code
+from aiokafka.errors import GroupLoadInProgressError, TopicAlreadyExistsError, for_code
 
 from butfor_shared import topics
 from butfor_shared.errors import BadInput
 from butfor_shared.runtime.kafka.bus import Bus
 from butfor_shared.runtime.kafka.catalogue import LARGEST_MESSAGE
 from butfor_shared.runtime.kafka.offsets import finished_ranges
+from butfor_shared.runtime.kafka.texts import REUSED_FOR_SECONDS
 from butfor_shared.settings import Settings
 
 
 def topic_config(topic: str, settings: Settings) -> dict[str, str]:
     """Only the control topic is compacted: compaction keeps the last verdict, not the first."""
-    retention = {"retention.ms": str(int(settings.kafka_retention_hours * 3_600_000))}
-    return {
-        "compression.type": "zstd",
-        "max.message.bytes": str(LARGEST_MESSAGE + 65_536),
-        "cleanup.policy": "compact" if topic == topics.CONTROL else "delete",
-    } | ({} if topic == topics.CONTROL else retention)
+    config = {"compression.type": "zstd", "max.message.bytes": str(LARGEST_MESSAGE + 65_536)}
+    if topic == topics.CONTROL:
+        return config | {"cleanup.policy": "compact", "segment.ms": str(24 * 3_600_000)}
+    seconds = settings.kafka_retention_hours * 3600
+    if topic == topics.TEXTS:
+        seconds += 2 * REUSED_FOR_SECONDS
+    return config | {"cleanup.policy": "delete", "retention.ms": str(int(seconds * 1000))}
 
 
 def partition_count(topic: str, settings: Settings) -> int:
@@ -69,13 +71,24 @@ async def is_served(bus: Bus, topic: str) -> bool:
     return any(group["members"] for group in response.to_object()["groups"])
 
 
+async def commits(bus: Bus, topic: str, parts: list[Any]) -> dict[Any, Any]:
+    """Each partition's offset and metadata, in the topic's group. The offset is -1 if it has none.
+
+    While a coordinator loads, aiokafka drops its error and gives no partitions at all.
+    """
+    found = await bus.admin.list_consumer_group_offsets(bus.group(topic), partitions=parts)
+    if not found.keys() >= set(parts):
+        raise GroupLoadInProgressError
+    return dict(found)
+
+
 async def unfinished(bus: Bus, consumer: Any, topic: str, parts: list[Any]) -> int:
     """A group's lag, less what its commits record as finished out of order."""
-    commits = await bus.admin.list_consumer_group_offsets(bus.group(topic), partitions=parts)
+    committed = await commits(bus, topic, parts)
     starts, ends = await consumer.beginning_offsets(parts), await consumer.end_offsets(parts)
     total = 0
     for part in parts:
-        offset, metadata = commits.get(part, (0, ""))
+        offset, metadata = committed[part]
         done = sum(map(len, finished_ranges(offset, metadata)))
         total += max(0, ends[part] - max(offset, starts[part]) - done)
     return total

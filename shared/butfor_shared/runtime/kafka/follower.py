@@ -5,11 +5,16 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Self
 
+from aiokafka import TopicPartition
+
 from butfor_shared.database import Database
+from butfor_shared.messages import Message
 from butfor_shared.runtime import Route, Step
 from butfor_shared.runtime.kafka import cluster
 from butfor_shared.runtime.kafka.bus import Bus
-from butfor_shared.runtime.kafka.catalogue import Unreadable, read
+from butfor_shared.runtime.kafka.catalogue import Unreadable
+from butfor_shared.runtime.kafka.dead_letters import dead_letter
+from butfor_shared.runtime.kafka.texts import NotFetchedYet
 
 
 class Bookmarks:
@@ -67,9 +72,10 @@ class Follower:
         return is_whole
 
     async def catch_up(self) -> None:
-        ends = await self.ends()
-        for part in self._consumer.assignment():
-            while await self._consumer.position(part) < ends[_place(part)]:
+        await self._add_new_partitions()
+        ends = await self._consumer.end_offsets(list(self._consumer.assignment()))
+        for part, end in ends.items():
+            while await self._consumer.position(part) < end:
                 await self.poll()
 
     async def run(self) -> None:
@@ -77,21 +83,42 @@ class Follower:
             await self.poll()
 
     async def poll(self) -> None:
+        await self._add_new_partitions()
         batches = await self._consumer.getmany(timeout_ms=200, max_records=2000)
         dead = []
         for part, records in batches.items():
             topic = self._bus.short(part.topic)
             for record in (r for r in records if self.only in (r.value or b"")):
                 try:
-                    self._steps[topic].handle(message := read(topic, record.value))
+                    self._steps[topic].handle(message := await self._read(topic, record.value))
                     self.on_handled(message, record.timestamp / 1000)
                 except (Unreadable, OverflowError) as error:
                     if self.sends_dead_letters:
-                        dead.append(self._bus.dead_letter(record, str(error)))
+                        dead.append(dead_letter(self._bus, record, str(error)))
         await self._bus.send(dead)
         if self.bookmarks and batches:
             self.bookmarks.save({_place(p): rs[-1].offset + 1 for p, rs in batches.items()})
         await asyncio.sleep(0)
+
+    async def _read(self, topic: str, value: bytes | None) -> Message:
+        while True:
+            try:
+                return self._bus.texts.read(topic, value)
+            except NotFetchedYet as missing:
+                await self._bus.texts.fetch(missing.place)
+
+    async def _add_new_partitions(self) -> None:
+        consumer, assigned = self._consumer, self._consumer.assignment()
+        existing = {
+            TopicPartition(topic, number)
+            for topic in map(self._bus.name, self._steps)
+            for number in consumer.partitions_for_topic(topic) or ()
+        }
+        if existing - assigned:
+            positions = {part: await consumer.position(part) for part in assigned}
+            consumer.assign(existing | assigned)
+            for part, position in positions.items():
+                consumer.seek(part, position)
 
 
 def _place(part: Any) -> str:

@@ -3,51 +3,80 @@
 import asyncio
 import sqlite3
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
+from time import time
 from typing import Any
+
+from aiokafka.errors import KafkaError
 
 from butfor_shared.messages import Message
 from butfor_shared.runtime import Job, Join, Route, Step
-from butfor_shared.runtime.kafka.batches import Record
+from butfor_shared.runtime.kafka.backlog import Backlog
+from butfor_shared.runtime.kafka.batches import Record, partition_of
 from butfor_shared.runtime.kafka.bus import Bus, encode
-from butfor_shared.runtime.kafka.catalogue import Unreadable, read
+from butfor_shared.runtime.kafka.catalogue import Unreadable
+from butfor_shared.runtime.kafka.dead_letters import dead_letter
+from butfor_shared.runtime.kafka.endings import failure_of
 from butfor_shared.runtime.kafka.offsets import Offsets
+from butfor_shared.runtime.kafka.texts import NotFetchedYet, Place
 
 Gate = Callable[[str, Any], str | None]
 """Given a topic and a message, says where the message must wait, if it can't go on yet."""
-OUR_FAULT = (OSError, MemoryError, sqlite3.Error)
+Reader = Callable[[bytes | None, bytes], Message]
+"""Reads a record's key and value, for a topic that other systems write. Raises Unreadable."""
+OUR_FAULT = (OSError, MemoryError, sqlite3.Error, KafkaError)
 """These end the process. Any other error in a handler is put down to the message."""
+SEND_AT_ONCE = 200
+
+
+@dataclass(slots=True)
+class OpenKey:
+    opening: Message
+    opened_at: float
+    offsets: list[int] = field(default_factory=list)
 
 
 @dataclass(eq=False)
 class Partition:
     offsets: Offsets
     committed: tuple[int, str] | None
-    backlog: deque[Any] = field(default_factory=deque)
+    backlog: Backlog
     jobs: set[asyncio.Task[None]] = field(default_factory=set)
-    open: dict[str, list[int]] = field(default_factory=dict)
+    open: dict[str, OpenKey] = field(default_factory=dict)
 
 
 class Handling(ABC):
-    def __init__(self, bus: Bus) -> None:
-        self.bus = bus
+    def __init__(self, bus: Bus, reader: Reader | None = None) -> None:
+        self.bus, self._reader = bus, reader
         self.changed = asyncio.Event()
         self.tasks = asyncio.TaskGroup()
         self._outputs: list[Record] = []
         self._finishing: list[tuple[Partition, int]] = []
+        self._fetching: set[Place] = set()
 
     def start(self, partition: Partition, record: Any) -> bool:
         """False if the record must wait in the backlog."""
+        message = None
         try:
-            return self._start(partition, record)
+            message = self._read(record)
+            return self._start(partition, record, message)
+        except NotFetchedYet as missing:
+            if missing.place not in self._fetching:
+                self._fetching.add(missing.place)
+                self.tasks.create_task(self._fetch(missing.place))
+            return False
         except OUR_FAULT:
             raise
         except Exception as error:
-            self._emit(partition, [record.offset], [self._blame(record, error)])
+            self._emit(partition, [record.offset], self._fail(record, message, error))
             return True
+
+    @property
+    def has_room(self) -> bool:
+        return True
 
     @property
     def unsent(self) -> int:
@@ -66,18 +95,35 @@ class Handling(ABC):
             job.cancel()
 
     @abstractmethod
-    def _start(self, partition: Partition, record: Any) -> bool: ...
+    def _start(self, partition: Partition, record: Any, message: Message) -> bool: ...
 
     def _read(self, record: Any) -> Message:
-        return read(self.bus.short(record.topic), record.value)
+        if self._reader:
+            return self._reader(record.key, record.value or b"")
+        return self.bus.texts.read(self.bus.short(record.topic), record.value)
+
+    async def _fetch(self, place: Place) -> None:
+        await self.bus.texts.fetch(place)
+        self._fetching.discard(place)
+        self.changed.set()
 
     def _emit(self, partition: Partition, offsets: list[int], outputs: list[Record]) -> None:
         self._outputs += outputs
         self._finishing += [(partition, offset) for offset in offsets]
 
-    def _blame(self, record: Any, error: Exception) -> Record:
-        kind = "" if isinstance(error, Unreadable) else f"{type(error).__name__}: "
-        return self.bus.dead_letter(record, f"{kind}{error}")
+    def _fail(self, record: Any, message: Message | None, error: Exception) -> list[Record]:
+        """A dead letter, and the end of the message's work if enough of it can be read."""
+        reason = f"{type(error).__name__}: {error}"
+        if isinstance(error, Unreadable):
+            reason, message = str(error), message or error.message
+        outputs = [dead_letter(self.bus, record, reason)]
+        # What was wrong with the message may be wrong with its ending too.
+        with suppress(ValueError, LookupError):
+            outputs += [*map(encode, self._failure_of(message, reason[:500]) if message else ())]
+        return outputs
+
+    def _failure_of(self, message: Message, reason: str) -> Iterable[Message]:
+        return failure_of(message, reason)
 
 
 class StepHandling(Handling):
@@ -85,13 +131,13 @@ class StepHandling(Handling):
         super().__init__(bus)
         self._step, self._gate = step, gate
 
-    def _start(self, partition: Partition, record: Any) -> bool:
-        message, topic = self._read(record), self.bus.short(record.topic)
+    def _start(self, partition: Partition, record: Any, message: Message) -> bool:
+        topic = self.bus.short(record.topic)
         waits_on = self._gate(topic, message) if self._gate else None
         if waits_on == topic:
             return False
         if waits_on:
-            outputs = [Record(waits_on, record.key, record.value)]
+            outputs = [encode(message)._replace(topic=waits_on)]
         else:
             outputs = [*map(encode, self._step.handle(message))]
         self._emit(partition, [record.offset], outputs)
@@ -99,7 +145,7 @@ class StepHandling(Handling):
 
 
 class JoinHandling(Handling):
-    """An item's records finish together when it closes, so a crash replays open items whole."""
+    """A key's records finish together when it closes, so a crash replays open keys whole."""
 
     def __init__(self, bus: Bus, join: Join) -> None:
         super().__init__(bus)
@@ -109,27 +155,58 @@ class JoinHandling(Handling):
         for key in partition.open:
             self._joiner.forget(key)
 
-    def _start(self, partition: Partition, record: Any) -> bool:
-        message = self._read(record)
+    def close_hopeless(self, assigned: Mapping[int, Partition], count: int) -> None:
+        """Gives up the keys whose other records have expired, or now go to another replica."""
+        oldest = time() - 3600 * self.bus.settings.kafka_retention_hours
+        for partition in assigned.values():
+            for key, entry in list(partition.open.items()):
+                if not self._joiner.is_open(key):
+                    self._close(partition, key, [])
+                elif entry.opened_at < oldest:
+                    self._give_up(partition, key, "it was not done within kafka_retention_hours")
+                elif count > len(assigned) and partition_of(key.encode(), count) not in assigned:
+                    self._give_up(partition, key, "partitions were added while it was in progress")
+
+    def _start(self, partition: Partition, record: Any, message: Message) -> bool:
+        key = message.key
+        if key not in partition.open:
+            partition.open[key] = OpenKey(message, record.timestamp / 1000)
+        partition.open[key].offsets.append(record.offset)
         try:
             outputs = [*map(encode, self._joiner.handle(message))]
-        except (ValueError, LookupError) as error:
-            outputs = [self._blame(record, error)]
-        partition.open.setdefault(message.key, []).append(record.offset)
-        is_open = self._joiner.is_open(message.key)
-        self._emit(partition, [] if is_open else partition.open.pop(message.key), outputs)
+        except OUR_FAULT:
+            raise
+        except Exception as error:
+            self._joiner.forget(key)
+            outputs = self._fail(record, partition.open[key].opening, error)
+        if self._joiner.is_open(key):
+            self._emit(partition, [], outputs)
+        else:
+            self._close(partition, key, outputs)
         return True
+
+    def _give_up(self, partition: Partition, key: str, reason: str) -> None:
+        try:
+            outputs = [*map(encode, self._joiner.give_up(key, reason))]
+        except (ValueError, LookupError):
+            outputs = [*map(encode, failure_of(partition.open[key].opening, reason))]
+        self._close(partition, key, outputs)
+
+    def _close(self, partition: Partition, key: str, outputs: list[Record]) -> None:
+        self._emit(partition, partition.open.pop(key).offsets, outputs)
 
 
 class JobHandling(Handling):
-    def __init__(self, bus: Bus, job: Job) -> None:
-        super().__init__(bus)
+    def __init__(self, bus: Bus, job: Job, reader: Reader | None) -> None:
+        super().__init__(bus, reader)
         self._job, self._running = job, 0
 
-    def _start(self, partition: Partition, record: Any) -> bool:
-        if self._running >= self._job.at_once:
-            return False
-        task = self.tasks.create_task(self._work(partition, record, self._read(record)))
+    @property
+    def has_room(self) -> bool:
+        return self._running < self._job.at_once
+
+    def _start(self, partition: Partition, record: Any, message: Message) -> bool:
+        task = self.tasks.create_task(self._work(partition, record, message))
         self._running += 1
         partition.jobs.add(task)
         task.add_done_callback(lambda _: self._ended(partition, task))
@@ -140,15 +217,19 @@ class JobHandling(Handling):
         while True:
             try:
                 outputs = outputs or iter(await self._job.handle(message))
-                records = [*map(encode, islice(outputs, 200))]
+                records = [*map(encode, islice(outputs, SEND_AT_ONCE))]
             except OUR_FAULT:
                 raise
             except Exception as error:
-                records = [self._blame(record, error)]
-            if len(records) < 200:
+                self._emit(partition, [record.offset], self._fail(record, message, error))
+                return
+            if len(records) < SEND_AT_ONCE:
                 self._emit(partition, [record.offset], records)
                 return
             await self.bus.send(records)
+
+    def _failure_of(self, message: Message, reason: str) -> Iterable[Message]:
+        return (self._job.on_failure or failure_of)(message, reason)
 
     def _ended(self, partition: Partition, task: asyncio.Task[None]) -> None:
         self._running -= 1
@@ -156,7 +237,7 @@ class JobHandling(Handling):
         self.changed.set()
 
 
-def handling_for(route: Route, bus: Bus, gate: Gate | None) -> Handling:
+def handling_for(route: Route, bus: Bus, gate: Gate | None, reader: Reader | None) -> Handling:
     if isinstance(route, Step):
         return StepHandling(bus, route, gate)
-    return JobHandling(bus, route) if isinstance(route, Job) else JoinHandling(bus, route)
+    return JobHandling(bus, route, reader) if isinstance(route, Job) else JoinHandling(bus, route)

@@ -17,6 +17,8 @@ class Offsets:
 
     def __init__(self, committed: int = 0, metadata: str = "") -> None:
         self.next = committed
+        self.joined = 0
+        """For a join: the records before this are finished, or wait only for their key to close."""
         self._unfinished: dict[int, None] = {}
         self._inherited = deque(finished_ranges(committed, metadata))
 
@@ -38,7 +40,7 @@ class Offsets:
     def to_commit(self) -> tuple[int, str]:
         """The metadata gives each finished range as its gap from the last, then its length."""
         lowest = at = next(iter(self._unfinished), self.next)
-        metadata = ""
+        metadata = f"@{self.joined};" if self.joined > lowest else ""
         for finished in filter(None, self._finished(lowest)):
             entry = f"{finished.start - at}+{len(finished)},"
             if len(metadata) + len(entry) > LONGEST_METADATA:
@@ -59,3 +61,9 @@ def finished_ranges(committed: int, metadata: str) -> Iterator[range]:
         start = committed + int(gap)
         committed = start + int(length)
         yield range(start, committed)
+
+
+def handled_up_to(committed: int, metadata: str) -> int:
+    """Each record before this offset has given all the outputs that it can by itself."""
+    joined = re.match(r"@(\d+);", metadata or "")
+    return int(joined[1]) if joined else committed

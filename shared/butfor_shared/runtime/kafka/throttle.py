@@ -16,6 +16,8 @@ from butfor_shared.runtime.kafka.catalogue import ARMS, Unreadable
 log = logging.getLogger("butfor")
 
 SHARED = [name(arm) for name in (topics.prompts, topics.replies) for arm in ARMS]
+FIRST_PAIRS = 64
+"""A document's later pairs may fill only half of a model's queue, to leave room for others."""
 
 
 class Throttle:
@@ -35,6 +37,8 @@ class Throttle:
         models, most = item.sweep.models, self._bus.settings.kafka_most_behind
         if not all(map(self._has_topics, models)) or self._is_behind(SHARED, most):
             return topic
+        if item.position[1] >= FIRST_PAIRS:
+            most = max(1, most // 2)
         lanes = [topics.waiting(m) for m in models if self._is_behind([topics.requests(m)], most)]
         if lanes:
             return topic if topic in lanes else lanes[0]

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from time import monotonic
@@ -12,9 +13,11 @@ from aiokafka.errors import KafkaError
 
 from butfor_shared import telemetry
 from butfor_shared.runtime import Job, Route
+from butfor_shared.runtime.kafka import cluster
+from butfor_shared.runtime.kafka.backlog import Backlog
 from butfor_shared.runtime.kafka.bus import Bus
 from butfor_shared.runtime.kafka.catalogue import family
-from butfor_shared.runtime.kafka.handling import Handling, Partition
+from butfor_shared.runtime.kafka.handling import Handling, JoinHandling, Partition
 from butfor_shared.runtime.kafka.offsets import Offsets
 
 log = logging.getLogger("butfor")
@@ -23,6 +26,7 @@ COMMIT_EVERY = 0.25
 SEND_EVERY, MOST_UNSENT = 0.25, 2000
 """A request costs aiokafka as much as hundreds of records, so a busy route gathers its outputs."""
 STUCK_AFTER = 300
+REVIEW_EVERY = 5.0
 
 
 class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
@@ -30,8 +34,9 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
         self.subscriber: Any = None
         self._bus, self._route, self._handling = bus, route, handling
         self._partitions: dict[TopicPartition, Partition] = {}
+        self._turns: deque[Partition] = deque()
         self._pumped, self._pumping = asyncio.Event(), asyncio.Lock()
-        self._committing = asyncio.Lock()
+        self._committing, self._assigning = asyncio.Lock(), asyncio.Lock()
         self._assigned = self._draining = False
         self._progressed = self._pumped_at = self._sends_at = monotonic()
         self._taken = telemetry.MESSAGES.labels(family(route.topic))
@@ -44,6 +49,8 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
     async def run(self) -> None:
         async with self._handling.tasks as tasks:
             tasks.create_task(self._keep_committing())
+            if isinstance(self._handling, JoinHandling):
+                tasks.create_task(self._keep_reviewing(self._handling))
             while True:
                 await self._handling.changed.wait()
                 self._handling.changed.clear()
@@ -52,15 +59,17 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
     async def take(self, records: Iterable[Any]) -> None:
         """Waits briefly for room, then pauses: a consumer that stops polling is expelled."""
         self._progressed, touched = monotonic(), set()
-        for record in records:
-            partition = self._partitions.get((record.topic, record.partition))
-            if partition and partition.offsets.begin(record.offset):
-                partition.backlog.append(record)
-                touched.add(partition)
+        # aiokafka fetches from new partitions while we are still asking for their commits.
+        async with self._assigning:
+            for record in records:
+                partition = self._partitions.get((record.topic, record.partition))
+                if partition and partition.offsets.begin(record.offset):
+                    partition.backlog.append(record)
+                    touched.add(partition)
         self._handling.changed.set()
         with suppress(TimeoutError):
             async with asyncio.timeout(0.5):
-                while any(partition.backlog for partition in touched):
+                while any(partition.backlog.is_full for partition in touched):
                     self._pumped.clear()
                     await self._pumped.wait()
         self._pause_where_full()
@@ -81,32 +90,33 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
                 await self._commit()
 
     async def on_partitions_assigned(self, assigned: set[TopicPartition]) -> None:
-        consumer, before = self.subscriber.consumer, self._partitions
-        commits = await self._fetch_commits(assigned)
-        self._partitions = {}
+        async with self._assigning:
+            self._take_over(assigned, await self._fetch_commits(assigned))
+
+    def _take_over(self, assigned: set[TopicPartition], commits: dict[TopicPartition, Any]) -> None:
+        before, self._partitions = self._partitions, {}
         for place in assigned:
             committed = tuple(commits[place]) if place in commits else None
             kept = before.get(place)
             if kept and kept.committed == committed:
                 self._partitions[place] = before.pop(place)
             else:
-                self._partitions[place] = Partition(Offsets(*committed or ()), committed)
+                backlog = Backlog(by_key=isinstance(self._route, Job))
+                self._partitions[place] = Partition(Offsets(*committed or ()), committed, backlog)
+        self._turns = deque(self._partitions.values())
         for partition in before.values():
-            partition.backlog.clear()
             self._handling.drop(partition)
         if isinstance(self._route, Job):
-            everywhere = consumer.partitions_for_topic(self._bus.name(self._route.topic))
-            self._route.on_share(len(assigned) / len(everywhere or [None]))
+            self._route.on_share(len(assigned) / self._partition_count())
         telemetry.REBALANCES.labels(family(self._route.topic)).inc()
         log.info("%s: %d partitions assigned", self._route.topic, len(assigned))
         self._assigned = True
 
     async def _fetch_commits(self, assigned: set[TopicPartition]) -> dict[TopicPartition, Any]:
         """The consumer's own `committed` leaves out the metadata."""
-        group = self._bus.group(self._route.topic)
         while assigned:
             try:
-                commits = await self._bus.admin.list_consumer_group_offsets(group)
+                commits = await cluster.commits(self._bus, self._route.topic, list(assigned))
                 return {place: commit for place, commit in commits.items() if commit.offset >= 0}
             except (KafkaError, TimeoutError) as error:
                 log.warning("%s: no commits yet (%s)", self._route.topic, type(error).__name__)
@@ -115,19 +125,49 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
 
     async def _pump(self, *, may_gather: bool = False) -> None:
         async with self._pumping:
-            for partition in self._partitions.values() if self._is_taking else ():
-                backlog, waiting = partition.backlog, len(partition.backlog)
-                while backlog and self._handling.start(partition, backlog[0]):
-                    backlog.popleft()
-                if waiting > len(backlog):
-                    self._taken.inc(waiting - len(backlog))
+            if self._is_taking:
+                self._start_what_fits()
             self._pumped.set()
+            handled = {p: p.offsets.next for p in self._partitions.values() if not p.backlog}
             unsent, is_early = self._handling.unsent, monotonic() < self._sends_at
-            if unsent and not (may_gather and is_early and unsent < MOST_UNSENT):
+            is_gathering = unsent and may_gather and is_early and unsent < MOST_UNSENT
+            if unsent and not is_gathering:
                 self._sends_at = monotonic() + SEND_EVERY
                 asyncio.get_running_loop().call_later(SEND_EVERY + 0.01, self._handling.changed.set)
                 await self._handling.flush()
+            if isinstance(self._handling, JoinHandling) and not is_gathering:
+                for partition, offset in handled.items():
+                    partition.offsets.joined = offset
             self._pumped_at = monotonic()
+
+    def _start_what_fits(self) -> None:
+        """Partitions take turns, so that a busy one holds up no other."""
+        started = passed_over = 0
+        while passed_over < len(self._turns) and self._handling.has_room:
+            partition = self._turns[0]
+            if partition.backlog and self._handling.start(partition, partition.backlog.first):
+                started, passed_over = started + 1, 0
+                if partition.backlog.drop_first():
+                    self._turns.rotate(-1)
+            else:
+                passed_over += 1
+                self._turns.rotate(-1)
+        self._taken.inc(started)
+
+    def _partition_count(self) -> int:
+        topic = self._bus.name(self._route.topic)
+        return len(self.subscriber.consumer.partitions_for_topic(topic) or [None])
+
+    async def _keep_reviewing(self, join: JoinHandling) -> None:
+        """New partitions take some seconds to be assigned, so their number must have settled."""
+        before = None
+        while True:
+            await asyncio.sleep(REVIEW_EVERY)
+            count = self._partition_count() if self._is_taking else None
+            if count and count == before:
+                assigned = {place.partition: part for place, part in self._partitions.items()}
+                join.close_hopeless(assigned, count)
+            before = count
 
     @property
     def _is_taking(self) -> bool:
@@ -136,7 +176,7 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
     def _pause_where_full(self) -> None:
         if consumer := self._assigned and self.subscriber.consumer:
             places = consumer.assignment() & self._partitions.keys()
-            full = {place for place in places if self._partitions[place].backlog}
+            full = {place for place in places if self._partitions[place].backlog.is_full}
             paused = consumer.paused()
             consumer.pause(*full - paused)
             consumer.resume(*paused - full)
@@ -147,9 +187,8 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
             self._handling.changed.set()
             if consumer := self._assigned and self.subscriber.consumer:
                 places = consumer.assignment() & self._partitions.keys()
-                consumer.resume(
-                    *(p for p in consumer.paused() & places if not self._partitions[p].backlog)
-                )
+                paused = consumer.paused() & places
+                consumer.resume(*(p for p in paused if not self._partitions[p].backlog.is_full))
                 if not any(self._is_neglected(consumer, place) for place in places):
                     self._progressed = monotonic()
                 await self._commit()
