@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sqlite3
 import sys
 
 from butfor.cli.terminal import complain
@@ -23,6 +24,6 @@ def main() -> None:
         for line in str(error).splitlines():
             complain(f"error: {line}")
         sys.exit(BAD_INPUT)
-    except Stopped as error:
-        complain(str(error))
+    except (Stopped, OSError, sqlite3.Error) as error:
+        complain(f"Stopped: {error}. Once that is put right, the same command resumes.")
         sys.exit(INCOMPLETE)

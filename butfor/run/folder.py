@@ -17,7 +17,7 @@ from butfor.run.manifest import SETTINGS, Manifest, read_manifest
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.database import open_database
-from butfor_shared.errors import BadInput
+from butfor_shared.errors import BadInput, Stopped
 from butfor_shared.messages import Block, Graph, Verdict
 
 STORE, LOCK = "store.sqlite", ".lock"
@@ -128,7 +128,10 @@ class RunFolder:
             yield Analysis(document.text, graph, linked, document.blocks)
 
     def write(self, name: str, lines: Iterable[str]) -> None:
-        write_whole(self.path / name, lines)
+        try:
+            write_whole(self.path / name, lines)
+        except OSError as error:
+            raise Stopped(f"{self.path / name} can't be written ({error.strerror})") from None
 
     def begin(self, manifest: Manifest) -> None:
         """Starts a command in the folder. What the files say of an earlier one is now stale."""

@@ -39,9 +39,9 @@ async def run(plan: Plan, watch: Watch = lambda done, total: None) -> Result:
         log.warning("Not read, for their suffix (name one to read it): %s", listed)
     try:
         result = await _run_on_transport(plan, watch)
-    except (sqlite3.Error, OSError, ExceptionGroup) as error:
-        if reason := _why_not_stored(error):
-            raise Stopped(f"The run stopped: {reason}. The same command resumes it.") from error
+    except (sqlite3.Error, ExceptionGroup) as error:
+        if cause := _store_failure(error):
+            raise Stopped(f"the run's store can't be written ({cause})") from error
         raise
     return replace(
         result,
@@ -51,12 +51,10 @@ async def run(plan: Plan, watch: Watch = lambda done, total: None) -> Result:
     )
 
 
-def _why_not_stored(error: Exception) -> str | None:
+def _store_failure(error: Exception) -> sqlite3.Error | None:
     if isinstance(error, ExceptionGroup):
-        return _why_not_stored(error.exceptions[0])
-    if isinstance(error, sqlite3.Error):
-        return f"its answers can't be stored ({error})"
-    return str(error) if isinstance(error, OSError) else None
+        return _store_failure(error.exceptions[0])
+    return error if isinstance(error, sqlite3.Error) else None
 
 
 async def _run_on_transport(plan: Plan, watch: Watch) -> Result:
