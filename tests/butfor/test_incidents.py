@@ -9,7 +9,7 @@ import butfor
 from butfor.cli.app import app
 from butfor_services.pair_finder.scoring import load_encoder
 from tests.fakes.provider import Say
-from tests.support import ROOT, document
+from tests.support import document
 
 pytestmark = pytest.mark.xdist_group("hf")
 REPORT = (
@@ -18,6 +18,8 @@ REPORT = (
     "disabled. "
     "A network fault was ruled out.\n\nAction items\nWe will add a disk alert."
 )
+EVENTS = ["down", "outage", "crashed", "filled", "rotation", "disabled", "fault", "ruled", "add"]
+CLOSE_CALLS = document("d", REPORT, EVENTS)
 GERMAN = (
     "Die Pumpe fiel aus, weil das Lager nicht geschmiert worden war. Danach stand die Anlage still."
 )
@@ -45,12 +47,13 @@ def test_the_root_cause_is_found_though_the_effect_is_told_first():
     assert sum("filled up" in label for label in graph.labels.values()) == 1
     causes = " ".join(graph.labels[link.cause] for link in graph.links)
     assert ("network" in causes, "alert" in causes) == (False, False)
-    assert result.to_networkx().number_of_edges() == result.to_dataframe().causal.sum()
+    assert result.to_networkx().number_of_edges() == len(graph.links) > 0
 
 
 def test_a_report_with_no_cause_says_so():
     (graph,) = encode("The office has two floors. The canteen is on the ground floor.").graphs
-    assert (graph.root_causes, graph.note) == ([], "No cause was found in this text.")
+    assert (graph.root_causes, graph.links) == ([], [])
+    assert "cause" in graph.note
 
 
 def test_other_languages_get_no_confident_verdict():
@@ -89,19 +92,14 @@ def test_a_reader_clicks_from_a_root_cause_to_its_evidence(page):
 @pytest.mark.parametrize("answer", ["Yes", "No", "I cannot tell"])
 def test_a_model_with_nothing_to_say_leaves_the_encoders_verdicts(provider, answer):
     provider.respond = lambda seen: Say(answer)
-    report = ROOT / "examples/reports/outage.md"
     verdicts = butfor.identify(
-        report, model="openai/m", method=["encoder", "calibrated"], budget=20
+        CLOSE_CALLS, model="openai/m", method=["encoder", "calibrated"], budget=20
     ).verdicts
     alone, both = (
         {v.item: v.causal for v in verdicts if v.method == m} for m in ("encoder", "calibrated")
     )
     assert alone == both
-    assert (
-        0
-        < sum(bool(v.answers) for v in verdicts)
-        <= 20 * len(report.read_text().split()) / 1000 + 1
-    )
+    assert 0 < sum(bool(v.answers) for v in verdicts) <= 4
 
 
 @pytest.mark.parametrize(("sure", "is_heeded"), [(0.9, False), (0.999, True)])
@@ -111,8 +109,9 @@ def test_an_unfitted_model_is_heeded_only_when_it_is_decisive(provider, sure, is
         return Say("Yes", tokens={"Yes": yes, "No": 1 - yes})
 
     provider.respond = respond
-    report = ROOT / "examples/reports/outage.md"
-    verdicts = butfor.identify(report, model="openai/m", method=["encoder", "calibrated"]).verdicts
+    verdicts = butfor.identify(
+        CLOSE_CALLS, model="openai/m", method=["encoder", "calibrated"]
+    ).verdicts
     alone, both = (
         sum(v.causal for v in verdicts if v.method == m) for m in ("encoder", "calibrated")
     )

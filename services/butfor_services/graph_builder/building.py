@@ -2,24 +2,34 @@
 
 from collections.abc import Iterable
 
-from butfor_services.graph_builder.roots import rank_root_causes
-from butfor_shared.messages import Event, Verdict
-from butfor_shared.messages.graphs import Graph
-from butfor_shared.messages.links import Link
+from butfor_services.graph_builder.roots import sources_of, stated_root_causes
+from butfor_services.graph_builder.steps import steps_to_impacts
+from butfor_shared.messages import Event, Graph, Link, Verdict
+
+NO_CAUSE = "No cause was found in this text."
+NOT_ESTABLISHED = "The report doesn't establish a cause."
+ONLY_SUSPECTED = "The report doesn't establish a cause; it only suspects one."
 
 
 def build_graph(
     name: str, text: str, events: list[Event], verdicts: Iterable[Verdict], note: str | None
 ) -> Graph:
-    """`verdicts` are those of one judge."""
+    """`verdicts` are those of one judge. Events that the user gave have no roles."""
+    verdicts = list(verdicts)
     links = [link_of(verdict) for verdict in verdicts if verdict.causal]
-    return Graph(
-        id=name,
-        events=events,
-        links=links,
-        root_causes=rank_root_causes(events, links, text),
-        note=note or (None if links else "No cause was found in this text."),
-    )
+    if not any(event.role for event in events):
+        note = note or (None if links else NO_CAUSE)
+        return Graph(id=name, events=events, links=links, root_causes=sources_of(links), note=note)
+
+    links = steps_to_impacts(events, links)
+    judged = {end for v in verdicts if v.status == "decided" for end in (v.a, v.b) if end}
+    refuted = judged - {link.cause for link in links}
+    roots = stated_root_causes(events, links, refuted)
+    events = [event if _keeps_role(event, roots) else _as_step(event) for event in events]
+    if not roots and not note:
+        suspects = any(event.suspected and event.role == "root-cause" for event in events)
+        note = ONLY_SUSPECTED if suspects else NOT_ESTABLISHED
+    return Graph(id=name, events=events, links=links, root_causes=roots, note=note)
 
 
 def link_of(verdict: Verdict) -> Link:
@@ -36,3 +46,11 @@ def link_of(verdict: Verdict) -> Link:
         effect_span=effect_span,
         verdict=verdict.id,
     )
+
+
+def _keeps_role(event: Event, roots: list[str]) -> bool:
+    return event.role != "root-cause" or event.suspected or event.id in roots
+
+
+def _as_step(event: Event) -> Event:
+    return event.model_copy(update={"role": "step"})

@@ -1,73 +1,65 @@
-"""Turns the mentions that the encoder found into events, and picks their likelier pairs."""
+"""A raw report -> its events, and the pairs of them to judge."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
-from butfor_services.pair_finder.labels import widen
 from butfor_services.pair_finder.pairs import Candidate, Found
-from butfor_shared.messages import Event, Scores
-
-if TYPE_CHECKING:
-    from butfor_services.pair_finder.encoder import Mention, Reading
-
-PAIRS_PER_WORD, FEWEST_PAIRS = 0.4, 400
-FAINTEST = 0.25
-"""A pair gets a verdict only if its probability is at least this part of the threshold."""
-
-
-def detect(text: str, reading: "Reading", words: int) -> Found:
-    """What the text rules out, only supposes or plans is no event, and so can be no cause."""
-    phrases = widen(text, [mention.phrase for mention in reading.events])
-    mentions = [replace(m, phrase=p) for m, p in zip(reading.events, phrases, strict=True)]
-    # Neighbours that were widened to the same words are one mention.
-    distinct = {phrase: place for place, phrase in enumerate(phrases)}.values()
-    real = {place for place in distinct if mentions[place].factual > 0.5}
-    groups = [[m for m in group if m in real] for group in reading.same_event()]
-    groups = sorted(filter(None, groups))
-    events = [
-        _event(f"e{n}", text, [mentions[m] for m in g]) for n, g in enumerate(groups, start=1)
-    ]
-    event_of = {mention: place for place, group in enumerate(groups) for mention in group}
-    pairs = [
-        (a, b)
-        for a, b in reading.candidates()
-        if a in event_of and b in event_of and event_of[a] != event_of[b]
-    ]
-    scores = reading.score(pairs)
-    best: dict[frozenset[int], int] = {}
-    most = max(FEWEST_PAIRS, PAIRS_PER_WORD * words)
-    for row in (-scores.sum(axis=1)).argsort(kind="stable").tolist():
-        if scores[row].sum() < FAINTEST * reading.threshold or len(best) >= most:
-            break
-        best.setdefault(frozenset(event_of[mention] for mention in pairs[row]), row)
-
-    def at(mention: int) -> Event:
-        """The event, placed at the mention that gives the link its evidence."""
-        event, (start, end) = events[event_of[mention]], mentions[mention].span
-        return Event(id=event.id, start=start, end=end, label=_label(text, mentions[mention]))
-
-    candidates = [
-        Candidate(
-            at(pairs[row][0]),
-            at(pairs[row][1]),
-            scores=Scores(
-                forward=scores[row, 0], backward=scores[row, 1], threshold=reading.threshold
-            ),
-        )
-        for row in sorted(best.values(), key=pairs.__getitem__)
-    ]
-    return Found(candidates, tuple(events))
+from butfor_services.pair_finder.statements.events import (
+    Told,
+    causes_and_impacts,
+    responses_and_actions,
+)
+from butfor_services.pair_finder.statements.heads import CAUSES
+from butfor_services.pair_finder.statements.links import Step, addressed, likely_steps
+from butfor_services.pair_finder.statements.model import load_reader
+from butfor_services.pair_finder.statements.reading import Reading
+from butfor_services.pair_finder.statements.whys import answers_to_whys
+from butfor_shared.messages import Event, Scores, Text
 
 
-def _event(name: str, text: str, mentions: list["Mention"]) -> Event:
-    """It is named by its first mention of more than a word, since that reads on its own."""
-    labels = [_label(text, mention) for mention in mentions]
-    label = next((label for label in labels if " " in label), labels[0])
-    start, end = mentions[0].span
-    phrases = tuple(mention.phrase for mention in mentions)
-    fault = round(max(mention.fault for mention in mentions), 4)
-    return Event(id=name, start=start, end=end, label=label, mentions=phrases, fault=fault)
+def detect(document: Text) -> Found:
+    """Blocks."""
+    reading = load_reader().read(document.text, document.blocks)
+    return findings(reading) if reading else Found([])
 
 
-def _label(text: str, mention: "Mention") -> str:
-    return " ".join(text[slice(*mention.phrase)].split())
+def findings(reading: Reading) -> Found:
+    chain = answers_to_whys(reading)
+    story = causes_and_impacts(reading, chain)
+    aftermath = responses_and_actions(reading, story)
+    in_order = sorted([*story, *aftermath], key=lambda told: min(told.statements))
+    names = {told.statements[0]: f"e{number}" for number, told in enumerate(in_order, start=1)}
+    events = {
+        name: _event(reading, name, told)
+        for name, told in zip(names.values(), in_order, strict=True)
+    }
+    linkable = [events[names[told.statements[0]]] for told in story]
+
+    actions = [told for told in aftermath if told.role == "action"]
+    for action, places in zip(actions, addressed(reading, story, actions), strict=True):
+        name = names[action.statements[0]]
+        addresses = tuple(linkable[place].id for place in places)
+        events[name] = events[name].model_copy(update={"addresses": addresses})
+    pairs = [_candidate(reading, linkable, step) for step in likely_steps(reading, story, chain)]
+    return Found(pairs, tuple(events.values()))
+
+
+def _event(reading: Reading, name: str, told: Told) -> Event:
+    start, end = reading.quote(told.statements[0])
+    return Event(
+        id=name,
+        start=start,
+        end=end,
+        label=reading.label(told.statements[0]),
+        mentions=tuple(sorted(map(reading.quote, told.statements))),
+        role=told.role,
+        suspected=told.suspected,
+        probability=round(told.probability, 2) if told.role in CAUSES else None,
+    )
+
+
+def _candidate(reading: Reading, events: list[Event], step: Step) -> Candidate:
+    """Each end is placed at the mention that gives the link its evidence."""
+    ends = []
+    for place, statement in zip((step.cause, step.effect), step.evidence, strict=True):
+        start, end = reading.quote(statement)
+        ends.append(Event(id=events[place].id, start=start, end=end, label=events[place].label))
+    forward = round(max(step.probability, 0.02), 3)
+    return Candidate(*ends, scores=Scores(forward=forward, backward=0, threshold=step.threshold))

@@ -9,7 +9,6 @@ from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from butfor_services.pair_finder.detection import detect
 from butfor_services.pair_finder.language import why_unreadable
 from butfor_services.pair_finder.pairs import Candidate, Found, distance, given_pairs
 from butfor_shared.errors import BadInput
@@ -31,8 +30,18 @@ def needs_encoder(methods: Collection[Method], *, has_events: bool) -> bool:
 
 
 def weights_digest() -> str:
-    files = sorted((Path(__file__).parent / "encoder/weights").glob("*.safetensors"))
+    files = sorted(Path(__file__).parent.glob("*/weights/*"))
     return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def load_models(*, for_reports: bool, for_given_events: bool) -> None:
+    """Blocks, so that a model that can't be loaded stops a run before it starts."""
+    if for_reports:
+        from butfor_services.pair_finder.statements.model import load_reader
+
+        load_reader()
+    if for_given_events:
+        load_encoder()
 
 
 @cache
@@ -49,21 +58,26 @@ def load_encoder() -> "Encoder":
 
 def read(document: Document, sweep: Sweep) -> Found:
     """Blocks. EventStoryLine's documents get weights that were never fitted on their topic."""
-    if note := why_unreadable(document.text):
+    if note := why_unreadable(document.text, document.blocks):
         return Found(given_pairs(document), note=note)
     words = max(SHORTEST, len(document.text.split()))
     budget = ceil(sweep.budget * words / 1000)
     topic = eventstoryline_topic(document.id, document.group)
     if document.events is None:
-        found = detect(document.text, load_encoder().read(document.text, held_out=topic), words)
-        if NEED_NO_MODEL.isdisjoint(sweep.methods):
-            likeliest = sorted(found.pairs, key=_probability, reverse=True)[:budget]
-            found = found._replace(pairs=likeliest)
-    else:
-        found = Found(_score_given(document, topic))
+        return _read_report(document, sweep, budget)
+    found = Found(_score_given(document, topic))
     if "calibrated" not in sweep.methods or not sweep.models:
         return found
     return found._replace(pairs=_mark(found.pairs, document, sweep, budget))
+
+
+def _read_report(document: Document, sweep: Sweep, budget: int) -> Found:
+    from butfor_services.pair_finder.detection import detect
+
+    found = detect(document)
+    if NEED_NO_MODEL.isdisjoint(sweep.methods):
+        return found._replace(pairs=sorted(found.pairs, key=_probability, reverse=True)[:budget])
+    return found
 
 
 def _score_given(document: Document, topic: str | None) -> list[Candidate]:

@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 
 from butfor.results.report.drawing import draw
 from butfor.results.spreadsheet import to_csv
-from butfor_services.graph_builder.roots import rank_root_causes
+from butfor_services.graph_builder.roots import sources_of
 from butfor_services.metrics.themes import Cause, group_causes
-from butfor_services.pair_finder.labels import widen
 from butfor_shared.excerpts import excerpt
 from butfor_shared.messages import Event, Graph, Link
 from butfor_shared.messages.links import leads_to
@@ -27,9 +26,7 @@ def graph_of(links, labels=None):
         if a != b
     ]
     graph = Graph(id="g", events=events, links=links, root_causes=[])
-    return graph.model_copy(
-        update={"root_causes": rank_root_causes(graph.events, graph.links, "It failed.")}
-    )
+    return graph.model_copy(update={"root_causes": sources_of(graph.links)})
 
 
 def test_a_chain_goes_step_by_step_from_its_root():
@@ -82,18 +79,6 @@ def test_root_causes_worded_alike_are_grouped():
         ["1"],
         ["3"],
         ["4"],
-    ]
-
-
-def test_a_label_keeps_its_subject_and_its_denial():
-    text = "Then nobody had told the bank about it, because the disk filled up."
-    spans = [
-        (text.index(words), text.index(words) + len(words))
-        for words in ("told the bank about", "filled")
-    ]
-    assert [text[a:b] for a, b in widen(text, spans)] == [
-        "nobody had told the bank about",
-        "disk filled up",
     ]
 
 

@@ -1,0 +1,1 @@
+"""Finds the statements of a raw report, their roles and their likely links."""

@@ -1,0 +1,124 @@
+"""Chooses the pairs of events that may be direct steps, and what each action addresses."""
+
+from collections.abc import Iterator
+from itertools import pairwise, permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from butfor_services.pair_finder.statements.events import Told
+from butfor_services.pair_finder.statements.heads import CAUSES
+from butfor_services.pair_finder.statements.reading import Reading, sigmoid
+
+THRESHOLD = 0.6
+"""The probability above which a link is drawn."""
+IMPLIED = 0.01
+"""The same for a link that the roles or the layout already imply."""
+EFFECTS, NEARLY = 2, 0.7
+"""A second direct effect is judged too, if it is nearly as likely as the first."""
+ADDRESSES = 0.35
+ACTIONS_AT_ONCE = 50
+
+
+class Step(NamedTuple):
+    """The ends are places among the events, and the evidence two of their statements."""
+
+    cause: int
+    effect: int
+    evidence: tuple[int, int]
+    direct: float
+    probability: float
+    threshold: float = THRESHOLD
+
+
+Steps = dict[tuple[int, int], Step]
+
+
+def likely_steps(reading: Reading, events: list[Told], chain: list[int]) -> list[Step]:
+    """One for each pair of events at most. `chain` is that of the layout, the deepest last."""
+    if len(events) < 2:
+        return []
+    steps = {(step.cause, step.effect): step for step in _all_steps(reading, events)}
+    chosen = [step for place in range(len(events)) for step in _onward(events, steps, place)]
+    by_pair = {_ends(step): step for step in sorted(chosen, key=_precedence)}
+    if not chain:
+        return sorted(by_pair.values())
+
+    event_of = {statement: n for n, event in enumerate(events) for statement in event.statements}
+    answers = [event_of[statement] for statement in chain]
+    certainty = events[answers[-1]].probability
+    by_pair = {ends: step for ends, step in by_pair.items() if not ends <= set(answers)}
+    shown = [
+        steps[event_of[cause], event_of[effect]]._replace(evidence=(cause, effect))
+        for effect, cause in pairwise(chain)
+    ]
+    shown += _to_impact(events, steps, answers[0]) if events[answers[0]].role != "impact" else []
+    by_pair |= {_ends(step): _implied(step, certainty) for step in shown}
+    return sorted(by_pair.values())
+
+
+def addressed(reading: Reading, events: list[Told], actions: list[Told]) -> Iterator[list[int]]:
+    """For each action, the places of the events that it is about."""
+    statements = [statement for event in events for statement in event.statements]
+    owners = np.array([place for place, event in enumerate(events) for _ in event.statements], int)
+    for first in range(0, len(actions), ACTIONS_AT_ONCE):
+        batch = [action.statements[0] for action in actions[first : first + ACTIONS_AT_ONCE]]
+        scores = sigmoid(reading.pairs([*batch, *statements]).addresses)
+        for row in scores[: len(batch), len(batch) :]:
+            yield sorted(set(owners[row > ADDRESSES].tolist()))
+
+
+def _all_steps(reading: Reading, events: list[Told]) -> Iterator[Step]:
+    statements = [statement for event in events for statement in event.statements]
+    row_of = {statement: row for row, statement in enumerate(statements)}
+    scores = reading.pairs(statements)
+    direct, leads_to = sigmoid(scores.direct), sigmoid(scores.leads_to)
+    happened = reading.probability(*CAUSES, "impact")
+    for (a, cause), (b, effect) in permutations(enumerate(events), 2):
+        block = np.ix_(
+            [row_of[s] for s in cause.statements], [row_of[s] for s in effect.statements]
+        )
+        first, second = divmod(int(direct[block].argmax()), len(effect.statements))
+        evidence = cause.statements[first], effect.statements[second]
+        # The head takes both ends for events, of which the reading may be less than sure.
+        both_are = (happened[cause.statements].max() * happened[effect.statements].max()) ** 0.5
+        probability = float(both_are * leads_to[block].mean())
+        yield Step(a, b, evidence, float(direct[block].max()), probability)
+
+
+def _onward(events: list[Told], steps: Steps, cause: int) -> list[Step]:
+    """An event's likeliest direct effects, and its likeliest impact in case they lead nowhere."""
+    onward = [steps[cause, n] for n in range(len(events)) if _may_follow(events[cause], events[n])]
+    onward.sort(key=lambda step: -step.direct)
+    direct = [step for step in onward[:EFFECTS] if step.direct > NEARLY * onward[0].direct]
+    if events[cause].role == "impact":
+        return direct
+    to_impact = _to_impact(events, steps, cause)
+    if events[cause].role == "root-cause":
+        to_impact = [_implied(step, events[cause].probability) for step in to_impact]
+    return [*direct, *to_impact]
+
+
+def _to_impact(events: list[Told], steps: Steps, cause: int) -> list[Step]:
+    onward = [steps[cause, n] for n, event in enumerate(events) if event.role == "impact"]
+    return sorted(onward, key=lambda step: -step.probability)[:1]
+
+
+def _implied(step: Step, certainty: float) -> Step:
+    """It holds if the root cause is right, so it is at least as likely as that."""
+    return step._replace(probability=max(step.probability, certainty), threshold=IMPLIED)
+
+
+def _may_follow(cause: Told, effect: Told) -> bool:
+    """A lesser root cause may turn out to follow from a likelier one."""
+    if effect.role == "root-cause":
+        return cause.role == "root-cause" and cause.probability > effect.probability
+    return cause is not effect and (cause.role != "impact" or effect.role == "impact")
+
+
+def _ends(step: Step) -> frozenset[int]:
+    return frozenset((step.cause, step.effect))
+
+
+def _precedence(step: Step) -> tuple[float, float]:
+    return -step.threshold, step.probability

@@ -1,0 +1,172 @@
+"""How far the network is from one report's labels."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits as binary_loss
+from torch.nn.functional import cross_entropy, dropout
+
+from butfor_services.pair_finder.statements.clauses import MOST_WORDS, clause_of, memberships
+from butfor_services.pair_finder.statements.features import (
+    Clause,
+    pair_features,
+    statement_features,
+)
+from butfor_services.pair_finder.statements.heads import CAUSES, ROLES, PairScores, StatementScores
+from butfor_services.pair_finder.statements.reading import find_clauses
+from butfor_services.pair_finder.statements.sentences import Sentence, read_sentences
+from butfor_services.pair_finder.statements.windows import Window, Windows
+from butfor_shared.sentences import Span
+from training.statements.network import Network
+from training.statements.reports import LabelledEvent, Report, shared_length
+
+MASK, MASKED_SHARE = 50264, 0.05
+BARE_WINDOWS = 2
+"""The most windows with no labelled event that are read of a report at a time."""
+
+
+class Example(NamedTuple):
+    clause: Clause
+    role: str
+    event: LabelledEvent | None = None
+    mention: Span | None = None
+
+
+def report_loss(network: Network, windows: Windows, report: Report) -> Tensor | None:
+    """None if the report has no statement."""
+    sentences = list(read_sentences(report.text, report.blocks))
+    labelled = _labelled(report, sentences)
+    examples, parts, bounds_losses = [], [], []
+    for window in _worth_reading(list(windows.of(report.text, sentences)), labelled):
+        ids = [MASK if random.random() < MASKED_SHARE else token for token in window.ids]
+        ids[: window.words[0].start] = window.ids[: window.words[0].start]
+        words = dropout(torch.from_numpy(window.averages()) @ network(ids), 0.1)
+        bounds = network.heads.bounds(words)
+        here = [example for example in labelled if example.clause.sentence in window.firsts]
+        bounds_losses += _bounds_losses(bounds, here, sentences, window, report)
+        for clause in find_clauses(sentences, window, bounds.detach().numpy()):
+            if not any(shared_length(clause.span, e.clause.span) for e in here if e.event):
+                here.append(Example(clause, _sentence_role(report, clause.span)))
+        if clauses := [example.clause for example in here]:
+            members = torch.from_numpy(memberships(clauses, window.firsts, len(words)))
+            features = torch.from_numpy(statement_features(clauses))
+            parts.append(network.heads.statements(words, members, features))
+            examples += here
+    if not examples:
+        return None
+    scores = StatementScores(*map(torch.cat, zip(*parts, strict=True)))
+    loss = _role_loss(scores, examples) + _answer_loss(scores.answer, examples, report)
+    loss += sum(bounds_losses) / (len(bounds_losses) + 2) / 4
+    return loss + _pair_loss(network, scores, examples, report)
+
+
+def _labelled(report: Report, sentences: Sequence[Sentence]) -> list[Example]:
+    examples = []
+    for event in report.events:
+        for mention in event.mentions:
+            shares = [shared_length(mention, sentence.span) for sentence in sentences]
+            if any(shares):
+                number = shares.index(max(shares))
+                words = enumerate(sentences[number].words)
+                inside = [place for place, word in words if shared_length(mention, word)]
+                clause = clause_of(sentences, number, range(inside[0], inside[-1] + 1))
+                examples.append(Example(clause, event.role, event, mention))
+    return examples
+
+
+def _worth_reading(windows: list[Window], labelled: list[Example]) -> list[Window]:
+    sentences = {example.clause.sentence for example in labelled}
+    bare = [window for window in windows if sentences.isdisjoint(window.firsts)]
+    kept = random.sample(bare, min(len(bare), BARE_WINDOWS))
+    return [window for window in windows if window not in bare or window in kept]
+
+
+def _sentence_role(report: Report, span: Span) -> str:
+    for role, sentences in (("action", report.actions), ("response", report.responses)):
+        if any(shared_length(span, sentence) for sentence in sentences):
+            return role
+    return "none"
+
+
+def _bounds_losses(
+    bounds: Tensor,
+    labelled: list[Example],
+    sentences: Sequence[Sentence],
+    window: Window,
+    report: Report,
+) -> list[Tensor]:
+    """One for each sentence whose statements are known. A response or an action is whole."""
+    losses = []
+    for number, first in window.firsts.items():
+        words = sentences[number].words
+        clauses = [e.clause.words for e in labelled if e.clause.sentence == number]
+        weight = 1.0
+        if not clauses and _sentence_role(report, sentences[number].span) != "none":
+            opens_with_a_word = report.text[words[0][0]].isalpha()
+            if opens_with_a_word and len(words) <= MOST_WORDS:
+                clauses, weight = [range(len(words))], 0.2
+        if clauses:
+            target = torch.zeros(len(words), 3)
+            for clause in clauses:
+                target[clause[0], 0] = target[clause, 1] = target[clause[-1], 2] = 1
+            each = binary_loss(bounds[first : first + len(words)], target, reduction="none")
+            losses.append(weight * (each.sum(0) @ torch.tensor([1, 0.3, 1])))
+    return losses
+
+
+def _role_loss(scores: StatementScores, examples: list[Example]) -> Tensor:
+    roles = torch.tensor([ROLES.index(example.role) for example in examples])
+    loss = cross_entropy(scores.roles, roles, reduction="sum") / (4 * len(examples) ** 0.5)
+    causes = [(row, e.event) for row, e in enumerate(examples) if e.event and e.role in CAUSES]
+    if causes:
+        suspected = torch.tensor([float(event.suspected) for _, event in causes])
+        loss += binary_loss(scores.suspected[[row for row, _ in causes]], suspected) / 2
+    return loss
+
+
+def _answer_loss(answer: Tensor, examples: list[Example], report: Report) -> Tensor:
+    """Any passage that states a root cause is right, and the best-worded one is better."""
+    chances = torch.cat([answer, torch.zeros(1)]).log_softmax(0)
+    if not report.root_causes:
+        return -chances[-1]
+    right = [row for row, example in enumerate(examples) if example.mention in report.answers]
+    if not right:
+        return torch.zeros(())
+    return -0.7 * chances[right].logsumexp(0) - 0.3 * chances[right[0]]
+
+
+def _pair_loss(
+    network: Network, scores: StatementScores, examples: list[Example], report: Report
+) -> Tensor:
+    rows = [row for row, e in enumerate(examples) if e.event and e.role != "response"]
+    if len(rows) < 2:
+        return torch.zeros(())
+    features = pair_features(report.text, [examples[row].clause for row in rows])
+    pairs: PairScores = network.heads.pairs(scores.vectors[rows], torch.from_numpy(features))
+    events = [event for row in rows if (event := examples[row].event)]
+    follows = {event.id: report.follows(event.id) for event in events}
+    same = torch.tensor([[a is b for b in events] for a in events])
+    others = ~torch.eye(len(rows), dtype=torch.bool)
+    planned = torch.tensor([a.role == "action" for a in events])
+    happened = others & ~planned & ~planned[:, None]
+    targets = [
+        (pairs.same, happened, same),
+        (pairs.leads_to, happened, [[b.id in follows[a.id] for b in events] for a in events]),
+        (pairs.direct, happened, [[b.id in a.causes for b in events] for a in events]),
+        (
+            pairs.addresses,
+            planned[:, None] & ~planned,
+            [[b.id in a.addresses for b in events] for a in events],
+        ),
+    ]
+    return sum(
+        (
+            binary_loss(odds[asked], torch.as_tensor(target)[asked].float())
+            for odds, asked, target in targets
+            if asked.any()
+        ),
+        torch.zeros(()),
+    )

@@ -1,0 +1,60 @@
+"""The backbone with low-rank updates, and the heads, as torch fits them."""
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModelForQuestionAnswering
+
+from butfor_services.pair_finder.statements.heads import LAYERS, Heads
+
+RANK, SCALE = 16, 2
+UPDATED = ("attention.self.query", "attention.self.value", "attention.output.dense")
+UPDATED += ("intermediate.dense", "output.dense")
+
+
+class LowRank(nn.Module):
+    """A frozen linear layer, plus a fitted update of low rank (Hu et al. 2021)."""
+
+    def __init__(self, frozen: nn.Linear) -> None:
+        super().__init__()
+        self.frozen = frozen
+        self.a = nn.Parameter(torch.randn(RANK, frozen.in_features) / frozen.in_features**0.5)
+        self.b = nn.Parameter(torch.zeros(frozen.out_features, RANK))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        narrow = inputs[0] @ self.a.T.to(inputs.dtype)
+        return torch.addmm(self.frozen(inputs)[0], narrow, (SCALE * self.b.T).to(inputs.dtype))[
+            None
+        ]
+
+
+class Network(nn.Module):
+    def __init__(self, model: str, revision: str, updated_layers: int) -> None:
+        super().__init__()
+        answerer = AutoModelForQuestionAnswering.from_pretrained(
+            model, revision=revision, attn_implementation="eager"
+        )
+        self.layers = nn.ModuleDict({name: nn.Linear(*shape) for name, shape in LAYERS.items()})
+        self.layers["answer_words"].load_state_dict(answerer.qa_outputs.state_dict())
+        nn.init.constant_(self.layers["answer_peaks"].weight, 0.25)
+        nn.init.zeros_(self.layers["answer_peaks"].bias)
+        # Left in evaluation mode, since dropout would take a third of the time.
+        self.backbone = answerer.roberta.bfloat16().requires_grad_(False)
+        for layer in self.backbone.encoder.layer[-updated_layers:]:
+            for name in UPDATED:
+                layer.set_submodule(name, LowRank(layer.get_submodule(name)))
+        self.heads = Heads(dict(self.layers.named_parameters()), torch)
+
+    def forward(self, ids: list[int]) -> Tensor:
+        """Padded to one of a few lengths, for each of which torch compiles its kernels once."""
+        padding = self.backbone.config.pad_token_id
+        padded = torch.tensor([ids + [padding] * (-len(ids) % 16)])
+        states = self.backbone(padded, attention_mask=padded != padding).last_hidden_state
+        return states[0, : len(ids)].float()
+
+    def updates(self) -> dict[str, Tensor]:
+        """By the name of the backbone's matrix, to which b @ a is added."""
+        found = {}
+        for name, layer in self.backbone.named_modules():
+            if isinstance(layer, LowRank):
+                found |= {f"{name}.weight.a": layer.a, f"{name}.weight.b": SCALE * layer.b}
+        return found
