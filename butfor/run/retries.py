@@ -62,13 +62,16 @@ def _earlier(verdicts: list[Verdict], sweep: Sweep, kind: str) -> Earlier:
 def _retry_document(
     document: Document, sweep: Sweep, by_place: dict[int, list[Verdict]], ledger: Ledger
 ) -> Iterator[Message]:
-    items = {place: _earlier(verdicts, sweep, "pair") for place, verdicts in by_place.items()}
+    items = {
+        place: _earlier(verdicts, sweep, "pair" if verdicts[0].a else "report")
+        for place, verdicts in by_place.items()
+    }
     expected = ledger.part(sweep.id, document.position)
     if expected is None:
         known = {place: earlier.known for place, earlier in items.items()}
         yield document.model_copy(update={"known": known or None})
         return
-    places = range(expected.verdicts // len(judges(sweep, "pair")))
+    places = range(expected.items or expected.verdicts // len(judges(sweep, "pair")))
     settled = [place for place, earlier in items.items() if earlier.is_settled]
     unsettled = sorted(set(places) - set(settled))
     batches = list(_in_batches({p: items[p].known if p in items else () for p in unsettled}))

@@ -10,7 +10,7 @@ from typing import Any
 
 from prometheus_client import REGISTRY
 
-from butfor.run.folder import make_private
+from butfor.run.files import make_private
 from butfor.run.plan import make_sweep, name_sweep, with_defaults
 from butfor.serving.encoder import EncoderLoader
 from butfor.serving.lag import watch_lag

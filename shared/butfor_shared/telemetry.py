@@ -51,6 +51,15 @@ UNDECIDED = SweepGauge("butfor_undecided", "Percent of verdicts with no readable
 ILLUSION = SweepGauge("butfor_illusion", "Mean size of the score where no effect is.", FIGURE)
 SENSITIVITY = SweepGauge("butfor_sensitivity", "Score for real effects less null ones.", FIGURE)
 CAUSAL_HEADLINES = SweepGauge("butfor_causal_headlines", "Percent that claim a cause.", FIGURE)
+REPORTS = SweepGauge(
+    "butfor_reports", "Reports, by what was found of their root cause.", ("finding",)
+)
+ROOT_CAUSES = SweepGauge(
+    "butfor_root_causes", "Reports by their root cause's category.", ("category",)
+)
+WITHOUT_ACTION = SweepGauge(
+    "butfor_root_causes_without_action", "Those whose root cause has no action item.", ("category",)
+)
 DELTA_P = SweepGauge(
     "butfor_delta_p",
     "Percentiles of P1 - P2, to the nearest 0.01.",

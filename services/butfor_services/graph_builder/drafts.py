@@ -1,28 +1,29 @@
 """Gathers one judge's verdicts on a document, and finishes its graph."""
 
 from butfor_services.graph_builder.building import build_graph
-from butfor_shared.messages import Event, Graph, Method, Sweep, Verdict
+from butfor_services.graph_builder.revising import revise
+from butfor_shared.messages import Event, Graph, Sweep, Verdict
 from butfor_shared.messages.findings import GraphOpened
 from butfor_shared.messages.graphs import GraphJudge
 from butfor_shared.methods import Judge, judges
 
-BEST_FIRST: tuple[Method, ...] = ("calibrated", "encoder", "two-way", "potential-outcomes", "vote")
+BEST_FIRST = ("calibrated", "encoder", "actual-cause", "two-way", "potential-outcomes", "vote")
 
 
-def best_judge(sweep: Sweep) -> Judge:
+def best_judge(sweep: Sweep, kind: str) -> Judge:
     """Of the best method that is run. Among equals it is the first, and the graph names it."""
     ranks = {method: rank for rank, method in enumerate(BEST_FIRST)}
-    return min(judges(sweep, "pair"), key=lambda judge: ranks.get(judge.method, len(ranks)))
+    return min(judges(sweep, kind), key=lambda judge: ranks.get(judge.method, len(ranks)))
 
 
 class Draft:
     def __init__(self, opened: GraphOpened) -> None:
-        self._opened, self._judge = opened, best_judge(opened.sweep)
+        self._opened, self._judge = opened, best_judge(opened.sweep, "pair")
         self._verdicts: dict[tuple[int, int], Verdict] = {}
 
     @property
     def is_complete(self) -> bool:
-        return len(self._verdicts) >= self._opened.pairs
+        return len(self._verdicts) >= self._opened.items
 
     def renew(self, opened: GraphOpened) -> None:
         """The document was sent again, perhaps with other `meta`, or to retry what failed."""
@@ -33,7 +34,8 @@ class Draft:
     def add(self, verdict: Verdict) -> None:
         """As in the ledger, the first verdict on a pair wins, unless it failed."""
         judge = (verdict.method, verdict.models, verdict.variant, verdict.trial)
-        if judge != self._judge or self._is_retried(verdict):
+        wanted = self._judge if verdict.a else best_judge(self._opened.sweep, "report")
+        if judge != wanted or self._is_retried(verdict):
             return
         earlier = self._verdicts.get(verdict.position)
         if earlier is None or earlier.status == "failed":
@@ -46,22 +48,25 @@ class Draft:
         failed = [verdict for verdict in verdicts if verdict.status == "failed"]
         undecided = sum(verdict.status == "undecided" for verdict in verdicts)
         if failed or failure:
-            missing = opened.pairs - len(verdicts) + len(failed)
+            missing = opened.items - len(verdicts) + len(failed)
             reason = failure or failed[0].reason
-            status, note = "failed", f"{missing} of its {opened.pairs} pairs failed: {reason}"
+            status, note = "failed", f"{missing} of its {opened.items} pairs failed: {reason}"
         elif opened.note:
             status, note = "undecided", opened.note
         elif undecided:
-            status, note = "undecided", f"{undecided} of its {opened.pairs} pairs are undecided."
+            status, note = "undecided", f"{undecided} of its {opened.items} pairs are undecided."
         else:
             status, note = "decided", ""
-        graph = build_graph(document.id, document.text, self._events(), verdicts, note or None)
+        on_pairs = [verdict for verdict in verdicts if verdict.a]
+        graph = build_graph(document.id, document.text, self._events(), on_pairs, note or None)
+        graph = revise(graph, verdicts, document.text)
         return graph.model_copy(
             update={
                 "judge": GraphJudge(method=self._judge.method, models=self._judge.models),
                 "meta": document.meta,
                 "version": opened.version,
                 "status": status,
+                "note": note or graph.note,
                 "sweep": opened.sweep.id,
                 "position": opened.position,
                 "attempt": opened.sweep.attempt,

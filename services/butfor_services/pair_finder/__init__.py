@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from butfor_services.pair_finder.pairs import Found, given_pairs, part_id, to_items
+from butfor_services.pair_finder.reports import report_items
 from butfor_services.pair_finder.scoring import needs_encoder, read
 from butfor_shared import topics
 from butfor_shared.local import cores
@@ -41,7 +43,15 @@ class PairFinder:
 
     def fail(self, document: Document, reason: str) -> Iterator[Message]:
         sweep = document.sweep or self._default
-        yield _expected(document, sweep, Found([])).model_copy(update={"error": reason})
+        yield Expected(
+            sweep=sweep.id,
+            part=part_id(document, sweep),
+            position=document.position,
+            document=document.id,
+            attempt=sweep.attempt,
+            verdicts=0,
+            error=reason,
+        )
         if document.task == GRAPH_TASK:
             yield Graph.failed(document, sweep, document.position, reason)
 
@@ -49,24 +59,25 @@ class PairFinder:
 def _announce(document: Document, sweep: Sweep, found: Found | None) -> Iterator[Message]:
     """Given pairs are listed only when their turn comes, since they can be millions."""
     found = found or Found(given_pairs(document))
-    # Whoever says that some pairs are done has their verdicts, and opens the graph with them.
+    part = part_id(document, sweep)
+    reports = report_items(document, found, sweep, part)
+    count = len(found.pairs) + len(reports)
+    # Whoever says that some items are done has their verdicts, and opens the graph with them.
     if document.task == GRAPH_TASK and not document.done:
-        yield GraphOpened.of(document, sweep, found.events, len(found.pairs), found.note)
-    yield (expected := _expected(document, sweep, found))
-    done = set(document.done)
-    items = to_items(document, found, sweep, expected.part)
-    yield from (item for item in items if item.position[1] not in done)
-
-
-def _expected(document: Document, sweep: Sweep, found: Found) -> Expected:
-    return Expected(
+        yield GraphOpened.of(document, sweep, found.events, count, found.note)
+    yield Expected(
         sweep=sweep.id,
-        part=part_id(document, sweep),
+        part=part,
         position=document.position,
         document=document.id,
         version=document.version,
         attempt=sweep.attempt,
-        verdicts=len(found.pairs) * len(judges(sweep, "pair")),
+        verdicts=len(found.pairs) * len(judges(sweep, "pair"))
+        + len(reports) * len(judges(sweep, "report")),
+        items=count,
         events=found.events,
         note=found.note,
     )
+    done = set(document.done)
+    items = chain(to_items(document, found, sweep, part), reports)
+    yield from (item for item in items if item.position[1] not in done)

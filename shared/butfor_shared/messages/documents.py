@@ -53,6 +53,16 @@ class Event(Frozen):
     addresses: tuple[str, ...] = Field(
         default=(), exclude_if=is_unset, description="For an action: the events that it is about."
     )
+    needs: Literal["all", "any"] | None = Field(
+        default=None,
+        exclude_if=is_unset,
+        description="Whether its causes were all needed or each enough, if that is known.",
+    )
+    backups: tuple[str, ...] = Field(
+        default=(),
+        exclude_if=is_unset,
+        description="Events that would have brought it about, had its causes not.",
+    )
 
 
 class Pair(Frozen):

@@ -24,7 +24,7 @@ class GraphOpened(Message):
     version: str
     position: int
     detected: tuple[Event, ...] = Field(description="Its events, unless they were given.")
-    pairs: int = Field(description="How many verdicts each judge will give.")
+    items: int = Field(description="Its pairs, and the whole report if a model is to read it.")
     note: str | None = Field(description="Why it could not be read, if so.")
 
     @classmethod
@@ -33,7 +33,7 @@ class GraphOpened(Message):
         document: Document,
         sweep: Sweep,
         detected: tuple[Event, ...],
-        pairs: int,
+        items: int,
         note: str | None,
     ) -> Self:
         fields = {name: getattr(document, name) for name in Text.model_fields if name != "pairs"}
@@ -43,7 +43,7 @@ class GraphOpened(Message):
             version=document.version,
             position=document.position,
             detected=detected,
-            pairs=pairs,
+            items=items,
             note=note,
         )
 

@@ -1,22 +1,23 @@
 """A document's graph: a line of graphs.jsonl, and a record on the topic `graphs`."""
 
 import re
-from bisect import insort
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field
 
 from butfor_shared import topics
-from butfor_shared.messages.base import Frozen, Message
+from butfor_shared.messages.base import Frozen, Message, is_unset
 from butfor_shared.messages.documents import Event, Text
 from butfor_shared.messages.links import (
     Chain,
     Link,
     by_cause,
-    chains_from,
-    leads_to,
+    chains_to,
+    direct_steps,
+    main_chain_from,
 )
+from butfor_shared.messages.proposals import Witness
 from butfor_shared.messages.sweeps import Method, Sweep
 
 if TYPE_CHECKING:
@@ -40,6 +41,17 @@ class Graph(Message):
     root_causes: list[str] = Field(description="Event ids, best first.")
     note: str | None = Field(default=None, description="Why there are no links, if so.")
     category: str | None = Field(default=None, description="The kind of its first root cause.")
+    witnesses: tuple[Witness, ...] = Field(
+        default=(),
+        exclude_if=is_unset,
+        description="What each model, and the keyless reading, gave as the root cause.",
+    )
+    disagreement: str | None = Field(
+        default=None, exclude_if=is_unset, description="Where the witnesses differ, in words."
+    )
+    corrected: tuple[Literal["root-cause", "role", "link", "category", "group"], ...] = Field(
+        default=(), exclude_if=is_unset, description="What the user's corrections changed."
+    )
     judge: GraphJudge | None = None
     meta: Any = Field(default=None, description="The document's.")
     version: str | None = Field(default=None, description="A digest of what was analysed.")
@@ -85,28 +97,23 @@ class Graph(Message):
     @cached_property
     def steps(self) -> dict[str, list[Link]]:
         """`effects`, less each link that a chain of about as likely links already accounts for."""
-        steps = {cause: list(links) for cause, links in self.effects.items()}
-        for link in sorted(self.links, key=lambda link: link.strength):
-            steps[link.cause].remove(link)
-            if not leads_to(steps, link.cause, link.effect, weakest=0.75 * link.strength):
-                insort(steps[link.cause], link, key=lambda link: -link.strength)
-        return steps
+        return direct_steps(self.links)
+
+    @cached_property
+    def causes_without_action(self) -> list[str]:
+        """The established root causes and contributing factors that no action addresses."""
+        addressed = {name for event in self.events for name in event.addresses}
+        causes = [e for e in self.events if e.role in {"root-cause", "contributing"}]
+        return [event.id for event in causes if not event.suspected and event.id not in addressed]
 
     def main_chain(self) -> Chain:
         """From the top root cause, the chain that best combines length and likelihood."""
-        found = chains_from(self.steps, self.root_causes[0]).values() if self.root_causes else ()
-        return max(found, key=lambda c: c[0] * len(c[1]) ** 3, default=(0, ()))[1]
+        return main_chain_from(self.steps, self.root_causes[0]) if self.root_causes else ()
 
     def why(self, words: str, most: int = 5) -> list[Chain]:
         """The chains to events with these words in their label, from the root causes first."""
         targets = {name for name, label in self.labels.items() if words.lower() in label.lower()}
-        kept: list[Chain] = []
-        for cause in dict.fromkeys([*self.root_causes, *self.effects]) if targets else ():
-            found = [c for e, c in chains_from(self.steps, cause).items() if e in targets]
-            is_told = any(link.cause == cause for chain in kept for link in chain)
-            if found and not is_told and len(kept) < most:
-                kept.append(max(found, key=lambda c: c[0])[1])
-        return kept
+        return chains_to(self.steps, targets, self.root_causes, most)
 
     def to_mermaid(self) -> str:
         linked = dict.fromkeys(end for link in self.links for end in (link.cause, link.effect))

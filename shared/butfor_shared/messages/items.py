@@ -6,6 +6,7 @@ from butfor_shared import topics
 from butfor_shared.messages.base import Frozen, Message, is_unset
 from butfor_shared.messages.calibrations import Scores
 from butfor_shared.messages.documents import Event
+from butfor_shared.messages.proposals import FollowUp, Report, Story
 from butfor_shared.messages.questions import Evidence
 from butfor_shared.messages.sweeps import Sweep
 
@@ -56,13 +57,16 @@ class Item(Message):
     sweep: Sweep
     task: str
     text: str
-    subject: EventPair | Scenario | Abstract = Field(discriminator="kind")
+    subject: EventPair | Scenario | Abstract | Report | Story = Field(discriminator="kind")
     position: tuple[int, int] = (0, 0)
     slices: dict[str, str] = Field(default_factory=dict)
     group: str | None = None
     meta: Any = None
     known: tuple[Evidence, ...] = Field(
         default=(), exclude_if=is_unset, description="Earlier attempts' answers, not to ask again."
+    )
+    follow_ups: tuple[FollowUp, ...] = Field(
+        default=(), exclude_if=is_unset, description="What the answers in `known` call for."
     )
 
     @property
@@ -79,7 +83,7 @@ class Opened(Message):
     """Tells the aggregator what evidence to wait for. It must arrive before any of it."""
 
     kind: Literal["opened"] = "opened"
-    item: Item = Field(description="The item, less its text.")
+    item: Item = Field(description="The item, less its text unless follow-ups may need it.")
     expected: tuple[tuple[str, str, str], ...] = Field(description="Variant, question and model.")
 
     @property

@@ -39,6 +39,7 @@ class Expected(Progress):
     version: str | None = Field(default=None, exclude_if=is_unset, description="The document's.")
     position: int = 0
     verdicts: int
+    items: int | None = Field(default=None, exclude_if=is_unset, description="A document's.")
     events: tuple[Event, ...] = Field(default=(), description="Those that were detected.")
     note: str | None = Field(default=None, description="Why it could not be read, if so.")
     attempt: int = 0

@@ -19,7 +19,7 @@ RENDERER, GATEWAY, AGGREGATOR = "prompt-renderer", "model-gateway", "decision-ag
 BUILDER = "graph-builder"
 ARMS = ("factual", "counterfactual")
 SAMPLERS = tuple(f"{arm}-sampler" for arm in ARMS)
-CARRY_TEXT = (COMMAND, "pair-finder", RENDERER, *SAMPLERS, GATEWAY)
+CARRY_TEXT = (COMMAND, "pair-finder", RENDERER, *SAMPLERS, GATEWAY, AGGREGATOR)
 
 
 class Topic(NamedTuple):
@@ -35,7 +35,7 @@ class Topic(NamedTuple):
 # In the order in which work flows.
 TOPICS = {
     topics.DOCUMENTS: Topic((m.Document,), (COMMAND,), "pair-finder"),
-    topics.ITEMS: Topic((m.Item,), (COMMAND, "pair-finder"), RENDERER),
+    topics.ITEMS: Topic((m.Item,), (COMMAND, "pair-finder", AGGREGATOR), RENDERER),
     "waiting.*": Topic((m.Item,), (RENDERER,), RENDERER),
     **{topics.prompts(arm): Topic((m.Prompt,), (RENDERER,), f"{arm}-sampler") for arm in ARMS},
     "requests.*": Topic((m.Request,), SAMPLERS, GATEWAY),

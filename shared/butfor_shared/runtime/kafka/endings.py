@@ -3,7 +3,7 @@
 from butfor_shared.messages import Answer, Evidence, Graph, Item, Message, Opened, Prompt
 from butfor_shared.messages.findings import GraphOpened
 from butfor_shared.messages.questions import Reply, Request
-from butfor_shared.methods import questions
+from butfor_shared.methods import judges, questions
 
 
 def failure_of(message: Message | None, reason: str) -> list[Message]:
@@ -23,12 +23,15 @@ def failure_of(message: Message | None, reason: str) -> list[Message]:
 
 def _fail_item(item: Item, reason: str) -> list[Message]:
     sweep = item.sweep
-    asked = dict.fromkeys(name for method in sweep.methods for name in questions(item, method))
-    slots = [
-        (v.name, name, model) for v in sweep.variants for name in asked for model in sweep.models
-    ]
-    opened = Opened(item=item.model_copy(update={"text": "", "known": ()}), expected=tuple(slots))
-    return [opened, *item.known, *(_error(item.id, sweep.attempt, slot, reason) for slot in slots)]
+    slots = dict.fromkeys(
+        (judge.variant, question, model)
+        for judge in judges(sweep, item.subject.kind)
+        for question in questions(item, judge.method)
+        for model in judge.models
+    )
+    bare = item.model_copy(update={"text": "", "known": (), "follow_ups": ()})
+    errors = [_error(item.id, sweep.attempt, slot, reason) for slot in slots]
+    return [Opened(item=bare, expected=tuple(slots)), *item.known, *errors]
 
 
 def _error(item: str, attempt: int, slot: tuple[str, str, str], reason: str) -> Evidence:

@@ -12,7 +12,7 @@ from time import time
 from typing import Any, NamedTuple
 
 from butfor_shared import topics
-from butfor_shared.messages import Item, Message
+from butfor_shared.messages import Item, Message, Opened
 from butfor_shared.messages.questions import Asking
 from butfor_shared.runtime.kafka.catalogue import Unreadable, read
 
@@ -96,18 +96,25 @@ class Texts:
 
 
 def take_long_text(message: Message) -> tuple[Message, str | None]:
-    if isinstance(message, Item) and len(message.text) > LONGEST_INLINE:
-        return _with_text(message, ""), message.text
-    if isinstance(message, Asking) and len(message.wording.passage) > LONGEST_INLINE:
-        return _with_text(message, ""), message.wording.passage
-    return message, None
+    text = _text_of(message)
+    return (_with_text(message, ""), text) if len(text) > LONGEST_INLINE else (message, None)
 
 
 def point_to(place: Place, value: bytes) -> bytes:
     return POINTER % (*place, value)
 
 
+def _text_of(message: Message) -> str:
+    if isinstance(message, Opened):
+        return message.item.text
+    if isinstance(message, Asking):
+        return message.wording.passage
+    return message.text if isinstance(message, Item) else ""
+
+
 def _with_text(message: Message, text: str) -> Message:
+    if isinstance(message, Opened):
+        return message.model_copy(update={"item": _with_text(message.item, text)})
     if isinstance(message, Asking):
         wording = message.wording.model_copy(update={"passage": text})
         return message.model_copy(update={"wording": wording})

@@ -9,8 +9,8 @@ from butfor_shared.runtime.kafka.bus import Bus
 from butfor_shared.runtime.kafka.catalogue import TOPICS, all_topics, family
 from butfor_shared.runtime.kafka.offsets import handled_up_to
 
-ROUNDS = 2
-"""An answer can give rise to further questions, which go round again."""
+ROUNDS = 8
+"""More than any item takes: its answers can call for further questions, which go round again."""
 
 
 class Tracer:
