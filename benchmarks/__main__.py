@@ -15,7 +15,11 @@ NAMES = [
     "report",
     "root_causes",
     "verdicts",
+    "release",
+    "cores",
+    "adding",
     "commands",
+    "features",
     "install",
 ]
 

@@ -5,9 +5,11 @@ import os
 import random
 import subprocess
 import sys
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
-from tests.support import document
+from tests.support import ROOT, document
 
 WORDS = "the pump valve alarm and operator was pressure of line shift".split()  # noqa: SIM905
 LAUNCHER = """
@@ -26,17 +28,44 @@ class Cost(NamedTuple):
     started: float
 
 
-def measure(command, environment=None):
+def measure(command, environment=None, cores=None):
+    """`cores` confines it to that many, on Linux."""
     # A child's peak memory starts at its parent's, so a small parent stands in between.
     process = subprocess.run(
         [sys.executable, "-IS", "-c", LAUNCHER, *map(str, command)],
         env=os.environ | (environment or {}),
+        preexec_fn=partial(_confine, cores) if cores else None,
         capture_output=True,
         text=True,
     )
     assert process.returncode == 0, process.stderr[-3000:]
     started, ended, cpu, kilobytes = map(float, process.stdout.split()[-4:])
     return Cost(ended - started, cpu, kilobytes / 1024, started)
+
+
+def _confine(cores):
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
+
+
+def copy_reports(count, folder):
+    """Reports spread evenly from the shortest to the longest, of BUTFOR_REPORTS or the examples.
+
+    If there are too few, some are repeated, each with a last line of its own.
+    """
+    source = Path(os.environ.get("BUTFOR_REPORTS") or ROOT / "examples/reports")
+    files = [file for file in source.rglob("*") if file.suffix in {".md", ".txt"}]
+    files.sort(key=lambda file: (file.stat().st_size, file))
+    Path(folder).mkdir()
+    copies = []
+    for number in range(count):
+        file = files[(2 * number + 1) * len(files) // (2 * count)]
+        copies.append(Path(folder, f"{number:04}{file.suffix}"))
+        copies[-1].write_bytes(file.read_bytes() + f"\n\nReport {number}.\n".encode())
+    return copies
+
+
+def count_words(files):
+    return sum(len(file.read_bytes().split()) for file in files)
 
 
 def passages(count, events=2, words=600):
