@@ -16,7 +16,6 @@ from butfor_services.graph_builder import GraphBuilder
 from butfor_services.model_gateway import Gateway
 from butfor_services.model_gateway.budget import Budget
 from butfor_services.pair_finder import PairFinder
-from butfor_services.pair_finder.scoring import load_encoder
 from butfor_shared import topics
 from butfor_shared.errors import Stopped
 from butfor_shared.local import run_locally
@@ -62,8 +61,7 @@ async def _run_on_transport(plan: Plan, watch: Watch) -> Result:
         from butfor.run.remote import run_on_kafka
 
         return await run_on_kafka(plan, watch)
-    if plan.uses_encoder:
-        await run_locally(load_encoder)
+    await run_locally(plan.load_models)
     with plan.open_folder() as folder:
         log.info(
             "Text is sent to: %s", ", ".join(plan.hosts) or "nowhere; it stays in this process"

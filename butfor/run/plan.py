@@ -21,7 +21,7 @@ from butfor_services.dataset_producer import Part, Source
 from butfor_services.dataset_producer.inputs import Input, read_documents
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.providers import connect_all
-from butfor_services.pair_finder.scoring import needs_encoder, weights_digest
+from butfor_services.pair_finder.scoring import load_models, needs_encoder, weights_digest
 from butfor_services.prompt_renderer.variants import built_in_digest, read_variants
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
@@ -95,6 +95,15 @@ class Plan:
     def hosts(self) -> list[str]:
         """Everywhere that the user's text will go."""
         return sorted({caller.adapter.host for caller in self.callers if caller.adapter.host})
+
+    def load_models(self) -> None:
+        """Blocks. Only the keyless models that this sweep needs are loaded."""
+        has_given_events = self.source.parts > self.source.without_events
+        load_models(
+            for_reports=self.source.without_events > 0,
+            for_given_events=has_given_events
+            and needs_encoder(self.sweep.methods, has_events=True),
+        )
 
     def total(self, announced: int, parts: int) -> int:
         """How many verdicts there will be, going by the parts that have been announced."""
