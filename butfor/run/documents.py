@@ -64,8 +64,8 @@ class Documents:
     def withdraw(self, ids: Collection[str]) -> None:
         self._database.executemany("DELETE FROM entries WHERE id = ?", [[name] for name in ids])
 
-    def keep(self, sweep: str, lines: Iterable[bytes]) -> None:
-        rows = ((sweep, position, line.decode()) for position, line in enumerate(lines))
+    def keep(self, sweep: str, lines: Iterable[bytes], start: int = 0) -> None:
+        rows = ((sweep, position, line.decode()) for position, line in enumerate(lines, start))
         self._database.executemany("INSERT OR IGNORE INTO documents VALUES (?, ?, ?)", rows)
 
     def read(self, entry: Entry) -> Document:

@@ -88,10 +88,6 @@ class Plan:
         )
 
     @property
-    def uses_encoder(self) -> bool:
-        return self.source.parts > 0 and _uses_encoder(self.sweep.methods, self.source)
-
-    @property
     def hosts(self) -> list[str]:
         """Everywhere that the user's text will go."""
         return sorted({caller.adapter.host for caller in self.callers if caller.adapter.host})

@@ -15,8 +15,6 @@ from butfor_shared.messages.documents import CHECKED
 from butfor_shared.methods import judges
 
 Part = Document | Case
-Settled = Callable[[int, int], Iterable[int]]
-"""Given a part's position and the verdicts per item, the places of its settled items."""
 
 
 class Source:
@@ -71,18 +69,16 @@ class Source:
             if position not in finished:
                 yield from messages
 
-    def read(self, sweep: Sweep, settled: Settled = lambda *_: ()) -> Iterator[list[Message]]:
-        """The messages of each part, leaving out the items that are already settled."""
-        per_item = {kind: len(judges(sweep, kind)) for kind in self.items}
+    def read(self, sweep: Sweep) -> Iterator[list[Message]]:
+        """The messages of each part."""
         for position, fields in enumerate(map(from_json, self.lines())):
-            verdicts = per_item[fields["subject"]["kind"] if "subject" in fields else "pair"]
-            done = tuple(settled(position, verdicts))
             if fields["kind"] == "document":
-                fields |= {"sweep": sweep, "position": position, "done": done}
+                fields |= {"sweep": sweep, "position": position}
                 yield [Document.model_validate(fields, context=CHECKED)]
-                continue
-            item = Case(**fields).to_item(sweep, position)
-            yield [
-                Expected(sweep=sweep.id, part=item.id, position=position, verdicts=verdicts),
-                *([] if done else [item]),
-            ]
+            else:
+                item = Case(**fields).to_item(sweep, position)
+                verdicts = len(judges(sweep, item.subject.kind))
+                expected = Expected(
+                    sweep=sweep.id, part=item.id, position=position, verdicts=verdicts
+                )
+                yield [expected, item]
