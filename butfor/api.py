@@ -57,6 +57,10 @@ class Options(TypedDict, total=False):
     timeout: float
     max_tokens: int
     max_cost: float
+    allow: Mapping[str, float]
+    stop_early: bool
+    reports: str | Path | Sequence[str | Path]
+    abstracts: str | Path
     fail_if: str | Sequence[str]
     out: str | Path
     data: str | Path

@@ -114,6 +114,8 @@ class Settings(BaseSettings):
     prune: bool = False
     allow: Annotated[Limits, BeforeValidator(_as_table)] = Limits()
     stop_early: bool = False
+    reports: Annotated[tuple[Path, ...], NoDecode, Listed] = ()
+    abstracts: Path | None = None
     max_tokens: int | None = Field(default=None, ge=1)
     max_cost: float | None = Field(default=None, ge=0)
     max_daily_cost: float | None = Field(default=None, ge=0)
