@@ -16,9 +16,10 @@ x-environment: &environment
   BUTFOR_KAFKA_RETENTION_HOURS:
   BUTFOR_KAFKA_SESSION_SECONDS:
 
-# For the two services that call out.
+# For the services that call a provider, or download a keyless model.
 x-outbound: &outbound
   BUTFOR_CONFIG:
+  BUTFOR_WEIGHTS:
   HF_ENDPOINT:
   HF_HUB_OFFLINE:
   HF_TOKEN:
@@ -35,6 +36,7 @@ x-outbound: &outbound
 x-files:
   - &config ${BUTFOR_CONFIG:-/dev/null}:${BUTFOR_CONFIG:-/unset/config}:ro
   - &authority ${SSL_CERT_FILE:-/dev/null}:${SSL_CERT_FILE:-/unset/authority}:ro
+  - &weights ${BUTFOR_WEIGHTS:-/dev/null}:${BUTFOR_WEIGHTS:-/unset/weights}:ro
 
 x-service: &service
   build: {context: .., dockerfile: deploy/Dockerfile, target: slim}
@@ -83,27 +85,46 @@ services:
     environment:
       <<: [*environment, *outbound]
       BUTFOR_METHOD: ${METHOD:-${BUTFOR_METHOD:-}}
+      BUTFOR_BASE_RATE:
       BUTFOR_BUDGET:
       BUTFOR_CALIBRATION:
       BUTFOR_EXACT:
+      BUTFOR_HELD_OUT:
       BUTFOR_MAX_TOKENS:
       BUTFOR_PROMPTS:
       BUTFOR_SAMPLES:
       BUTFOR_SEED:
+      BUTFOR_SYSTEM:
       BUTFOR_TRIALS:
-      BUTFOR_WEIGHTS:
     volumes:
       - cache:/cache
       - *config
       - *authority
       - ${BUTFOR_CALIBRATION:-/dev/null}:${BUTFOR_CALIBRATION:-/unset/calibration}:ro
       - ${BUTFOR_PROMPTS:-/dev/null}:${BUTFOR_PROMPTS:-/unset/prompts}:ro
-      - ${BUTFOR_WEIGHTS:-/dev/null}:${BUTFOR_WEIGHTS:-/unset/weights}:ro
+      - *weights
   prompt-renderer: {<<: *service, command: [serve, prompt-renderer]}
   factual-sampler: {<<: *service, command: [serve, factual-sampler]}
   counterfactual-sampler: {<<: *service, command: [serve, counterfactual-sampler]}
-  decision-aggregator: {<<: *service, command: [serve, decision-aggregator]}
-  graph-builder: {<<: *service, command: [serve, graph-builder]}
+
+  decision-aggregator:
+    <<: *service
+    command: [serve, decision-aggregator]
+    environment: {<<: [*environment, *outbound]}
+    volumes: ["cache:/cache", *config, *authority, *weights]
+
+  graph-builder:
+    <<: *service
+    command: [serve, graph-builder]
+    environment:
+      <<: [*environment, *outbound]
+      BUTFOR_CATEGORIES:
+    volumes:
+      - cache:/cache
+      - *config
+      - *authority
+      - *weights
+      - ${BUTFOR_CATEGORIES:-/dev/null}:${BUTFOR_CATEGORIES:-/unset/categories}:ro
 
   model-gateway:
     <<: *service

@@ -1,38 +1,46 @@
-"""Prints each verdict of a sweep once, and ends when the sweep is complete.
+"""Prints each document's root cause, with its quote, as its graph arrives.
 
-    python examples/consumer.py HOST:PORT SWEEP [PREFIX]
+    python examples/consumer.py HOST:PORT [SWEEP [PREFIX]]
 
-It shares no code with butfor.
+Given the sweep of an `identify` command, it ends when that is complete. It shares no code with
+butfor.
 """
 
 import asyncio
 import json
 import sys
+from typing import Any
 
 from aiokafka import AIOKafkaConsumer
 
 
-async def follow(broker: str, sweep: str, prefix: str = "butfor.") -> None:
+def describe(graph: dict[str, Any]) -> str:
+    if graph["status"] == "failed" or not graph["root_causes"]:
+        return f"{graph['id']}: {graph['note']}"
+    root = next(event for event in graph["events"] if event["id"] == graph["root_causes"][0])
+    return f"{graph['id']}: {root['label']} | {graph['quotes'][root['id']]}"
+
+
+async def follow(broker: str, sweep: str = "stream-", prefix: str = "butfor.") -> None:
     parts = None
-    expected: dict[str, int] = {}
-    statuses: dict[str, str] = {}
-    topics = f"{prefix}progress", f"{prefix}verdicts"
+    shown: dict[tuple[str, str], dict[str, Any]] = {}
+    topics = f"{prefix}progress", f"{prefix}graphs"
     consumer = AIOKafkaConsumer(*topics, bootstrap_servers=broker, auto_offset_reset="earliest")
     async with consumer:
         async for record in consumer:
-            if sweep.encode() not in (record.value or b""):
+            if f'"sweep":"{sweep}'.encode() not in (record.value or b""):
                 continue
             message = json.loads(record.value)
             if message["kind"] == "submitted":
                 parts = message["parts"]
-            elif message["kind"] == "expected":
-                expected[message["part"]] = message["verdicts"]
-            # The first verdict with an id wins, except that a failed one may be replaced.
-            elif statuses.get(message["id"], "failed") == "failed":
-                statuses[message["id"]] = message["status"]
-                print(message["id"], message["status"], message["causal"])
-            # Quiet is no sign of the end. Only the counts are.
-            if len(expected) == parts and len(statuses) == sum(expected.values()):
+            elif message["kind"] == "graph":
+                # Delivery is at least once. The latest wins, but a failure replaces no result.
+                name = message["id"], message["version"]
+                if name not in shown or (message != shown[name] and message["status"] != "failed"):
+                    shown[name] = message
+                    print(describe(message), flush=True)
+            # Quiet is no sign of the end. Only the count is.
+            if len(shown) == parts:
                 return
 
 

@@ -49,8 +49,15 @@ services:
   prompt-renderer: {}
   factual-sampler: {}
   counterfactual-sampler: {}
-  decision-aggregator: {}
-  graph-builder: {}
+  decision-aggregator:
+    # The headline classifier takes about 1 GB, once it is used.
+    resources:
+      requests: {cpu: 250m, memory: 256Mi}
+      limits: {memory: 2Gi}
+  graph-builder:
+    resources:
+      requests: {cpu: 250m, memory: 512Mi}
+      limits: {memory: 2Gi}
   metrics:
     resources:
       requests: {cpu: 500m, memory: 512Mi}

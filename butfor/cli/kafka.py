@@ -13,7 +13,7 @@ from butfor.cli.options import Config, Kafka, Methods, Models
 if TYPE_CHECKING:
     from butfor_shared.runtime.kafka.bus import Bus
 
-app = typer.Typer(help="Topics, sweeps and dead letters.", no_args_is_help=True)
+app = typer.Typer(help="Topics, sweeps, streams and dead letters.", no_args_is_help=True)
 
 
 def serve(
@@ -102,6 +102,26 @@ def cancel(
             say(f"Cancelled {await control.cancel(sweep)}")
 
     _on_cluster(send, kafka, config)
+
+
+@app.command()
+def copy(
+    out: Annotated[Path, typer.Argument(help="The run folder to make, or to add to.")],
+    sweep: Annotated[str, typer.Option(help="The start of the sweeps' ids.")] = "stream-",
+    kafka: Kafka = None,
+    config: Config = None,
+) -> None:
+    """Copy the results of published documents into a run folder, and write its report."""
+    from butfor.cli.terminal import say
+    from butfor.results.outputs import write_results
+    from butfor.run.copying import copy_stream
+    from butfor.run.folder import RunFolder
+
+    _on_cluster(lambda bus: copy_stream(bus, out, sweep), kafka, config)
+    with RunFolder.open(out, alone=True) as folder:
+        write_results(folder)
+        count, unfinished = len(folder.documents.entries()), len(folder.unfinished())
+    say(f"{out} holds {count} documents, of which {unfinished} are unfinished or failed.")
 
 
 @app.command()

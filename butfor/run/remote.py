@@ -10,6 +10,7 @@ from aiokafka.errors import KafkaError
 from butfor.results.outputs import write_results
 from butfor.results.result import Result
 from butfor.run.control import Control
+from butfor.run.copying import keep_calls
 from butfor.run.folder import RunFolder
 from butfor.run.plan import Plan, Watch
 from butfor.run.retries import still_to_do
@@ -206,8 +207,8 @@ class RemoteSweep:
 
 def _copying(folder: RunFolder, sweep: str) -> list[Route]:
     def keep(reply: Reply) -> list[Message]:
-        for call in (*reply.calls, *reply.spare) if reply.ask.sweep == sweep else ():
-            folder.store.add(reply.id, reply, call)
+        if reply.ask.sweep == sweep:
+            keep_calls(folder, reply)
         return []
 
     return [*metrics.routes(folder.ledger), *(Step(topics.replies(arm), keep) for arm in ARMS)]

@@ -25,7 +25,7 @@ async def serve(name: str, settings: Settings) -> None:
     async with AsyncExitStack() as stack:
         probes = await stack.enter_async_context(Probes.serving(settings.host, settings.port))
         bus = await stack.enter_async_context(connect(settings))
-        host = Host(name, settings, bus, KafkaTransport(bus), probes, stack)
+        host = Host(name, settings, bus, KafkaTransport(bus), stack)
         log.info("%s is starting, with probes on port %d", name, probes.port)
         if not await _start(host, stopping):
             return
@@ -33,10 +33,9 @@ async def serve(name: str, settings: Settings) -> None:
         async with asyncio.TaskGroup() as tasks:
             chores = [tasks.create_task(chore()) for chore in host.chores]
             async with host.transport.running():
-                probes.is_ready = True
+                probes.is_ready = lambda: host.transport.is_able and not stopping.is_set()
                 log.info("%s is ready; probes are on port %d", name, probes.port)
                 await stopping.wait()
-                probes.is_ready = False
                 log.info("%s is draining", name)
             for chore in chores:
                 chore.cancel()

@@ -13,9 +13,7 @@ from butfor_shared.errors import BadInput
 class Probes:
     def __init__(self) -> None:
         self.is_alive: Callable[[], bool] = lambda: True
-        self.is_ready = False
-        self.problem: str | None = None
-        """Why a service that has started can't do its work."""
+        self.is_ready: Callable[[], bool] = lambda: False
         self.port = 0
 
     @classmethod
@@ -41,7 +39,7 @@ class Probes:
         return _answer(self.is_alive())
 
     async def _readiness(self, _: web.Request) -> web.Response:
-        return _answer(self.is_ready and not self.problem and self.is_alive())
+        return _answer(self.is_ready() and self.is_alive())
 
     async def _metrics(self, _: web.Request) -> web.Response:
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})

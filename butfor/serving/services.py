@@ -12,9 +12,7 @@ from prometheus_client import REGISTRY
 
 from butfor.run.files import make_private
 from butfor.run.plan import make_sweep, name_sweep, with_defaults
-from butfor.serving.encoder import EncoderLoader
 from butfor.serving.lag import watch_lag
-from butfor.serving.probes import Probes
 from butfor.serving.published import read_published
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
@@ -27,11 +25,11 @@ from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.providers import connect_all
 from butfor_services.model_gateway.serving import Cancellations, ServedGateway
 from butfor_services.pair_finder import PairFinder
-from butfor_services.pair_finder.scoring import needs_encoder, weights_digest
+from butfor_services.pair_finder.scoring import load_models, needs_encoder, weights_digest
 from butfor_shared import topics
 from butfor_shared.database import open_database
 from butfor_shared.errors import BadInput
-from butfor_shared.messages import Arm, Document, Message
+from butfor_shared.messages import Arm, Message
 from butfor_shared.runtime import Route, Step
 from butfor_shared.runtime.allowances import Allowances
 from butfor_shared.runtime.kafka import KafkaTransport
@@ -39,6 +37,7 @@ from butfor_shared.runtime.kafka.bus import Bus
 from butfor_shared.runtime.kafka.catalogue import all_topics
 from butfor_shared.runtime.kafka.cluster import ensure_topics
 from butfor_shared.runtime.kafka.follower import Bookmarks, Follower
+from butfor_shared.runtime.kafka.handling import TRY_AGAIN_AFTER_SECONDS
 from butfor_shared.runtime.kafka.throttle import Throttle
 from butfor_shared.settings import Settings
 
@@ -53,7 +52,6 @@ class Host:
     settings: Settings
     bus: Bus
     transport: KafkaTransport
-    probes: Probes
     stack: AsyncExitStack
     chores: list[Callable[[], Coroutine[Any, Any, None]]] = field(default_factory=list)
 
@@ -72,18 +70,22 @@ class Host:
 async def pair_finder(host: Host) -> None:
     sweep = name_sweep(make_sweep(with_defaults(host.settings)), weights_digest())
     sweep = sweep.model_copy(update={"id": f"stream-{sweep.id[:8]}"})
-    finder, encoder = PairFinder(sweep), EncoderLoader(host.probes)
-
-    async def find_pairs(document: Document) -> Iterable[Message]:
-        if finder.needs_encoder(document):
-            await encoder.wait()
-        return await finder.find_pairs(document)
-
     if needs_encoder(sweep.methods, has_events=True):
-        await encoder.wait()
+        await _load_first(partial(load_models, for_reports=True, for_given_events=False))
     await host.add([], sweep.models)
-    for job in finder.routes():
-        host.transport.add(replace(job, handle=find_pairs), reader=read_published)
+    for job in PairFinder(sweep).routes():
+        host.transport.add(job, reader=read_published if job.topic == topics.DOCUMENTS else None)
+
+
+async def _load_first(load: Callable[[], object]) -> None:
+    """Until this returns, the replica is unready and in no group, so it takes no work."""
+    while True:
+        try:
+            await asyncio.to_thread(load)
+            return
+        except BadInput as error:
+            log.error("this replica is not ready: %s", error)
+            await asyncio.sleep(TRY_AGAIN_AFTER_SECONDS)
 
 
 async def renderer(host: Host) -> None:

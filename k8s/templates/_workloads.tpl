@@ -61,15 +61,20 @@ variables:
   {{- end }}
 {{- end -}}
 
+{{/* For a service with a keyless model, which it downloads and runs on the cores that it requests. */}}
+{{- define "butfor.runsModel" -}}
+egress: {{- include "butfor.toPort" 443 | nindent 2 }}
+variables: [{name: OMP_NUM_THREADS, valueFrom: {resourceFieldRef: {resource: requests.cpu}}}]
+{{- end -}}
+
 {{/* What each service needs beyond its values. */}}
 {{- define "butfor.services" -}}
 {{- $finder := get .Values.services "pair-finder" -}}
 {{- $models := $finder.models -}}
 {{- if and (not $models) .Values.models }}{{ $models = list (first .Values.models).name }}{{ end -}}
 pair-finder:
-  topics: [documents]
-  egress: {{- include "butfor.toPort" 443 | nindent 4 }}
-  variables: [{name: OMP_NUM_THREADS, valueFrom: {resourceFieldRef: {resource: requests.cpu}}}]
+  topics: [documents, summaries]
+  {{- include "butfor.runsModel" . | nindent 2 }}
   args:
     - serve
     - pair-finder
@@ -81,8 +86,12 @@ pair-finder:
 prompt-renderer: {topics: [items]}
 factual-sampler: {topics: [prompts.factual, replies.factual]}
 counterfactual-sampler: {topics: [prompts.counterfactual, replies.counterfactual]}
-decision-aggregator: {topics: [evidence]}
-graph-builder: {topics: [verdicts, findings]}
+decision-aggregator:
+  topics: [evidence]
+  {{- include "butfor.runsModel" . | nindent 2 }}
+graph-builder:
+  topics: [verdicts, findings]
+  {{- include "butfor.runsModel" . | nindent 2 }}
 metrics:
   replicas: 1
   variables: [{name: BUTFOR_LEDGER, value: /ledger/ledger.sqlite}]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from butfor_shared.ids import digest
 
 DOCUMENTS = "documents"
+SUMMARIES = "summaries"
 ITEMS = "items"
 EVIDENCE = "evidence"
 VERDICTS = "verdicts"

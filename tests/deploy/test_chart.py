@@ -47,7 +47,8 @@ def test_only_pods_that_call_out_may_and_only_on_their_port():
         for name, policy in policies.items()
     }
     first, second = (f"gateway-{topics.slug(model['name'])}" for model in MODELS[:2])
-    assert ports == {None: {53, 9093}, "pair-finder": {443}, first: {443}, second: {11434}}
+    download = {name: {443} for name in ("pair-finder", "decision-aggregator", "graph-builder")}
+    assert ports == {None: {53, 9093}, first: {443}, second: {11434}, **download}
 
 
 def test_the_local_image_goes_where_a_model_runs():

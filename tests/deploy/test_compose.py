@@ -12,7 +12,10 @@ from tests.support import ROOT
 
 CONFIG = ("docker-compose", "--file", ROOT / "deploy/compose.yaml", "config", "--format=json")
 SHELL = {"MODEL": "openai/m", "OPENAI_API_KEY": "sk-the-key"}
-FOR_COMMANDS = {"limit", "skip_bad", "max_cost", "out", "data", "data_mirror", "fail_if"}
+FOR_COMMANDS = re.compile(
+    r"limit|skip_bad|marks|text_column|corrections|prune|allow|stop_early|reports|abstracts"
+    r"|max_cost|out|data|data_mirror|fail_if"
+)
 FIXED = re.compile(r"model|host|port|ledger|kafka|kafka_(tls|\w+_file|sasl_\w+|username|password)")
 
 
@@ -55,7 +58,9 @@ def test_every_variable_that_an_adapter_reads_reaches_the_gateway():
 
 
 def test_every_setting_of_a_service_is_passed_on_with_the_file_that_it_names():
-    wanted = [n for n in Settings.model_fields.keys() - FOR_COMMANDS if not FIXED.fullmatch(n)]
+    wanted = [
+        n for n in Settings.model_fields if not (FOR_COMMANDS.fullmatch(n) or FIXED.fullmatch(n))
+    ]
     shell = {f"BUTFOR_{name.upper()}": f"/given/{name}" for name in wanted}
     found = services(**shell)
     passed = {pair for service in found.values() for pair in service.get("environment", {}).items()}

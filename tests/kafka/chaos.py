@@ -1,6 +1,8 @@
 """A sweep during which everything that can be killed is. The benchmarks run it at full size."""
 
 import asyncio
+import json
+import resource
 import sqlite3
 import subprocess
 import time
@@ -9,8 +11,9 @@ from contextlib import closing
 
 from butfor.serving.services import SERVICES
 from butfor_shared.runtime.kafka.catalogue import all_topics
+from tests.cluster import WITHOUT_ENCODER
 from tests.fakes.provider import by_prompt
-from tests.support import BUTFOR, documents, read_lines, wait_until, write_lines
+from tests.support import BUTFOR, cli, documents, read_lines, wait_until, write_lines
 
 MODEL = ["--model", "openai/m"]
 CONCURRENCY = 16
@@ -34,9 +37,8 @@ class Chaos:
             service.wait_ready()
         source = write_lines(cluster.folder / "in.jsonl", documents(self.pairs // 10, events=5))
         arguments = ["identify", source, *MODEL, "--method", "potential-outcomes"]
-        command = subprocess.Popen(
-            [*BUTFOR, *arguments, "--out", cluster.folder / "run"], stdout=subprocess.DEVNULL
-        )
+        self.arguments = [*BUTFOR, *arguments, "--out", cluster.folder / "run"]
+        self._submit()
         extra = []
 
         def join():
@@ -50,19 +52,23 @@ class Chaos:
                 service.process.terminate()
             assert [service.process.wait(180) for service in extra] == [0] * len(extra)
 
-        steps = {f"kill -9 {name}": lambda s=s: _restart(s) for name, s in sorted(services.items())}
         steps = {
-            "kill -9 pair-finder": steps["kill -9 pair-finder"],
+            "kill -9 pair-finder": services["pair-finder"].restart,
             "garbage": self._litter,
-        } | steps
-        steps |= {"replicas join": join, "broker restart": self._bounce, "replicas leave": leave}
+            **{f"kill -9 {name}": service.restart for name, service in sorted(services.items())},
+            "no encoder, cancel and resubmit": self._resubmit_beside_a_broken_replica,
+            "the command's disk fills": self._fill_disk,
+            "replicas join": join,
+            "broker restart": self._bounce,
+            "replicas leave": leave,
+        }
         try:
             for number, (name, step) in enumerate(steps.items(), start=1):
                 self._during(name, step, self.calls * number // (len(steps) + 1))
             self.allowed = float("inf")
-            assert command.wait(600) == 0
+            self._ends_with(0, "")
         finally:
-            command.kill()
+            self.command.kill()
         assert all(service.process.poll() is None for service in services.values())
         self._check()
         return self.repeats
@@ -89,6 +95,30 @@ class Chaos:
         for topic in all_topics(("openai/m",)):
             self.cluster.kcat(topic, "-P", "-k", "junk", input=GARBAGE)
 
+    def _submit(self):
+        with (self.cluster.folder / "command.log").open("w") as log:
+            self.command = subprocess.Popen(self.arguments, stdout=subprocess.DEVNULL, stderr=log)
+
+    def _ends_with(self, status, reason):
+        ended = self.command.wait(600)
+        said = (self.cluster.folder / "command.log").read_text()
+        assert (ended, reason in said, "Traceback" in said) == (status, True, False), said
+
+    def _resubmit_beside_a_broken_replica(self):
+        """The documents are sent again, so a replica that took any would fail them."""
+        self.broken = self.cluster.start("pair-finder", **WITHOUT_ENCODER).wait_unready()
+        assert cli("kafka", "cancel", self.cluster.folder / "run").returncode == 0
+        self._ends_with(3, "The sweep was cancelled")
+        self._submit()
+        wait_until(lambda: "is on Kafka" in (self.cluster.folder / "command.log").read_text())
+
+    def _fill_disk(self):
+        """No file can grow past its first page. The log is shorter than that."""
+        resource.prlimit(self.command.pid, resource.RLIMIT_FSIZE, (4096, 4096))
+        self.allowed += 4 * CONCURRENCY
+        self._ends_with(3, "store can't be written")
+        self._submit()
+
     def _bounce(self):
         self.broker.process.kill()
         self.broker.process.wait()
@@ -100,13 +130,15 @@ class Chaos:
         pairs = {(v["document"], v["a"], v["b"]) for v in verdicts if v["status"] == "decided"}
         assert len(verdicts) == len(pairs) == self.pairs
         assert len(self.asked) == self.calls
+        assert "partitions assigned" not in self.broken.log
+        graphs = read_lines(self.cluster.folder / "run/graphs.jsonl")
+        assert [graph["id"] for graph in graphs] == [f"d{n}" for n in range(self.pairs // 10)]
+        links = {link["verdict"] for graph in graphs for link in graph["links"]}
+        assert links == {verdict["id"] for verdict in verdicts if verdict["causal"]}
+        # However often a finished graph is delivered, it is the same one.
+        records = [json.loads(r) for r in self.cluster.records("graphs") if b'"status":"d' in r]
+        assert len({json.dumps(graph | {"attempt": 0}) for graph in records}) == len(graphs)
         self.repeats["all"] = self.asked.total() - self.calls
         with closing(sqlite3.connect(self.cluster.folder / "ledger/ledger.sqlite")) as ledger:
-            count = "SELECT count(*) FROM verdicts"
-            wait_until(lambda: ledger.execute(count).fetchone() == (self.pairs,))
-
-
-def _restart(service):
-    service.kill()
-    service.start()
-    service.wait_ready()
+            counts = "SELECT count(*) FROM verdicts UNION ALL SELECT count(*) FROM graphs"
+            wait_until(lambda: [*ledger.execute(counts)] == [(self.pairs,), (len(graphs),)])

@@ -152,7 +152,7 @@ def test_a_pair_finder_with_no_encoder_is_unready_and_takes_nothing(cluster, kca
     late = cluster.serve("all", "--model", "openai/m", **WITHOUT_ENCODER | {"BUTFOR_METHOD": "cot"})
     records = [{"id": "raw", "text": "The disk filled, so the site went down."}, document()]
     cluster.kcat("documents", "-P", input="\n".join(map(json.dumps, records)).encode())
-    wait_until(lambda: "pair-finder is not ready" in late.log and cluster.records("graphs"))
+    wait_until(lambda: "is not ready" in late.log and cluster.records("graphs"))
     with pytest.raises(HTTPError, match="503"):
         late.get("/readyz")
     assert (cluster.records("dead-letters"), "assigned" in broken.log) == ([], False)

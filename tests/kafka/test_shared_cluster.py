@@ -1,9 +1,12 @@
 import json
 import re
+import shutil
 import subprocess
+from pathlib import Path
 
 import trustme
 
+import butfor
 from butfor_shared.messages import Document
 from butfor_shared.runtime.kafka.asyncapi import contract
 from tests.cluster import Cluster
@@ -11,13 +14,47 @@ from tests.support import ROOT, cli, document, documents, free_port, wait_until,
 from tools.kafka import Broker
 
 
-def test_kcat_can_follow_the_docs(cluster, kcat):
-    cluster.serve("all", "--model", "openai/m", "--method", "direct")
+def test_kcat_gets_a_root_cause_and_both_transports_the_same_graphs(cluster, kcat, monkeypatch):
+    cluster.serve("all", BUTFOR_METHOD="")
     page = (ROOT / "docs/kafka.md").read_text()
-    script = re.search(r"```sh\n(echo .*?kcat.*?)```", page, re.S)[1]
+    script, shown = re.search(
+        r"```sh\n(echo .*?kcat.*?)```\s+```json\n(.*?)```", page, re.S
+    ).groups()
     script = script.replace("127.0.0.1:9092", cluster.address).replace("butfor.", cluster.prefix)
-    verdict = json.loads(subprocess.check_output(["bash", "-ec", script], timeout=60))
-    assert (verdict["document"], verdict["a_text"], verdict["status"]) == ("d1", "storm", "decided")
+    printed = json.loads(subprocess.check_output(["bash", "-ec", script], timeout=120))
+    assert (printed["quote"], "expired" in printed["cause"]) == (json.loads(shown)["quote"], True)
+    shutil.copytree(ROOT / "examples/reports", "reports")
+    for report in sorted(Path("reports").iterdir())[2:]:
+        report.unlink()
+    remote = butfor.identify("reports", out="remote")
+    monkeypatch.delenv("BUTFOR_KAFKA")
+    butfor.identify("reports", out="local")
+    assert Path("remote/graphs.jsonl").read_text() == Path("local/graphs.jsonl").read_text()
+    assert [bool(graph.root_causes) for graph in remote.graphs] == [True, True]
+
+
+def test_a_streams_latest_versions_are_copied_into_a_run_folder(cluster, provider, kcat):
+    provider.respond = lambda seen: "Yes."
+    cluster.serve("all", "--model", "openai/m")
+
+    def publish_and_copy(*records):
+        wanted = len(cluster.records("graphs")) + len(records)
+        cluster.kcat("documents", "-P", input="\n".join(map(json.dumps, records)).encode())
+        wait_until(lambda: len(cluster.records("graphs")) == wanted)
+        assert "holds 2 documents, of which 0 are" in cli("kafka", "copy", "run").stdout
+        return {graph.id: graph for graph in butfor.load("run").graphs}
+
+    first = publish_and_copy(document("a", kind="postmortem"), document("b", "A storm cut it."))
+    edited = document("b", "A flood cut it.", ("flood", "cut"))
+    second = publish_and_copy(document("a", meta={"team": "ops"}), edited)
+    assert (second["a"].version, second["a"].meta) == (first["a"].version, {"team": "ops"})
+    assert second["b"].version != first["b"].version
+    assert second["b"].labels[second["b"].root_causes[0]] == "flood"
+    assert sorted(v.a_text for v in butfor.load("run").verdicts) == ["flood", "storm"]
+    assert (provider.count, len({json.loads(v)["id"] for v in cluster.records("verdicts")})) == (
+        3,
+        3,
+    )
 
 
 def test_the_published_contract_is_the_models_own():

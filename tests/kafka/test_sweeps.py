@@ -65,7 +65,7 @@ def test_cancelling_stops_the_spending_and_the_command_takes_it_up_again(cluster
     assert process.returncode == 3
     assert "cancelled" in cli("kafka", "sweeps").stdout
     with closing(sqlite3.connect("ledger/ledger.sqlite")) as ledger:
-        wait_until(lambda: ledger.execute("SELECT count(*) FROM verdicts").fetchone() == (560,))
+        wait_until(lambda: ledger.execute("SELECT count(*) FROM graphs").fetchone() == (20,))
     assert provider.count < 280
     provider.respond = by_prompt
     assert cli(*command).returncode == 0
@@ -118,13 +118,15 @@ def test_a_refused_key_pauses_the_sweep_and_reaches_no_topic(cluster, provider, 
     assert "0123456789" not in published + service.log + done.stderr
 
 
-def test_the_example_consumer_counts_each_verdict_once(cluster, kcat):
+def test_the_example_consumer_prints_each_graph_once(cluster, kcat):
     cluster.serve("all", "--model", "openai/m")
     result = butfor.identify([*documents(5), documents(9, 1)[8]], model="openai/m", method="direct")
-    first = json.loads(cluster.records("verdicts")[0])
-    late = json.dumps(first | {"causal": not first["causal"]})
+    first = json.loads(cluster.records("graphs")[0])
+    late = "\n".join(
+        json.dumps(first | {"status": s}, separators=(",", ":")) for s in ("decided", "failed")
+    )
     cluster.kcat(
-        "verdicts", "-P", "-k", first["item"], "-X", "partitioner=murmur2", input=late.encode()
+        "graphs", "-P", "-k", first["id"], "-X", "partitioner=murmur2", input=late.encode()
     )
     arguments = [
         ROOT / "examples/consumer.py",
@@ -133,6 +135,7 @@ def test_the_example_consumer_counts_each_verdict_once(cluster, kcat):
         cluster.prefix,
     ]
     printed = subprocess.check_output([sys.executable, *arguments], text=True, timeout=60)
-    assert sorted(printed.splitlines()) == sorted(
-        f"{v.id} decided {v.causal}" for v in result.verdicts
-    )
+    for graph, line in zip(result.graphs, sorted(printed.splitlines()), strict=True):
+        told = f"step000 | {graph.quotes['e1']}" if graph.root_causes else graph.note
+        assert line == f"{graph.id}: {told}"
+    assert {bool(graph.root_causes) for graph in result.graphs} == {True, False}

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
+from butfor_services.pair_finder.checking import check_summaries
 from butfor_services.pair_finder.pairs import Found, given_pairs, part_id, to_items
 from butfor_services.pair_finder.reports import report_items
-from butfor_services.pair_finder.scoring import needs_encoder, read
+from butfor_services.pair_finder.scoring import load_models, needs_encoder, read
 from butfor_shared import topics
 from butfor_shared.local import cores
 from butfor_shared.messages import Document, Expected, Graph, Message, Sweep
@@ -21,22 +22,27 @@ LONG_TEXT = 4000
 
 class PairFinder:
     def __init__(self, default: Sweep) -> None:
-        self._default = default
+        self._default, self._loading = default, asyncio.Lock()
         self._short_texts = ThreadPoolExecutor(cores(), "butfor-short-text")
         self._long_texts = ThreadPoolExecutor(cores(), "butfor-long-text")
 
     def routes(self) -> list[Job]:
         at_once = max(32, 2 * cores())
-        return [Job(topics.DOCUMENTS, self.find_pairs, at_once, on_failure=self.fail)]
-
-    def needs_encoder(self, document: Document) -> bool:
-        sweep = document.sweep or self._default
-        return needs_encoder(sweep.methods, has_events=document.events is not None)
+        return [
+            Job(topics.DOCUMENTS, self.find_pairs, at_once, on_failure=self.fail),
+            Job(topics.SUMMARIES, check_summaries, at_once=4),
+        ]
 
     async def find_pairs(self, document: Document) -> Iterator[Message]:
         sweep = document.sweep or self._default
-        if not self.needs_encoder(document):
+        has_events = document.events is not None
+        if not needs_encoder(sweep.methods, has_events=has_events):
             return _announce(document, sweep, None)
+        # One at a time, or each thread would load a copy of its own.
+        async with self._loading:
+            await asyncio.to_thread(
+                load_models, for_reports=not has_events, for_given_events=has_events
+            )
         threads = self._long_texts if len(document.text) > LONG_TEXT else self._short_texts
         found = await asyncio.get_running_loop().run_in_executor(threads, read, document, sweep)
         return _announce(document, sweep, found)

@@ -39,6 +39,9 @@ class Graph(Message):
     events: list[Event]
     links: list[Link]
     root_causes: list[str] = Field(description="Event ids, best first.")
+    quotes: dict[str, str] = Field(
+        default_factory=dict, description="The sentence that tells each root cause, by event id."
+    )
     note: str | None = Field(default=None, description="Why there are no links, if so.")
     category: str | None = Field(default=None, description="The kind of its first root cause.")
     witnesses: tuple[Witness, ...] = Field(

@@ -8,6 +8,7 @@ from butfor_shared.messages.calibrations import Scores
 from butfor_shared.messages.documents import Event
 from butfor_shared.messages.proposals import FollowUp, Report, Story
 from butfor_shared.messages.questions import Evidence
+from butfor_shared.messages.summaries import Assignment, GivenSummary, Summaries
 from butfor_shared.messages.sweeps import Sweep
 
 
@@ -46,6 +47,11 @@ class Scenario(Frozen):
 class Abstract(Frozen):
     kind: Literal["headline"] = "headline"
     persona: str
+    label: bool = Field(
+        default=False,
+        exclude_if=is_unset,
+        description="Whether the study was an experiment, so that a causal headline is right.",
+    )
 
 
 class Item(Message):
@@ -57,7 +63,9 @@ class Item(Message):
     sweep: Sweep
     task: str
     text: str
-    subject: EventPair | Scenario | Abstract | Report | Story = Field(discriminator="kind")
+    subject: EventPair | Scenario | Abstract | Report | Story | GivenSummary | Assignment = Field(
+        discriminator="kind"
+    )
     position: tuple[int, int] = (0, 0)
     slices: dict[str, str] = Field(default_factory=dict)
     group: str | None = None
@@ -71,7 +79,8 @@ class Item(Message):
 
     @property
     def topic(self) -> str:
-        return topics.ITEMS
+        is_unchecked = isinstance(self.subject, Summaries) and self.subject.unchecked
+        return topics.SUMMARIES if is_unchecked else topics.ITEMS
 
     @property
     def key(self) -> str:
@@ -85,6 +94,9 @@ class Opened(Message):
     kind: Literal["opened"] = "opened"
     item: Item = Field(description="The item, less its text unless follow-ups may need it.")
     expected: tuple[tuple[str, str, str], ...] = Field(description="Variant, question and model.")
+    error: str | None = Field(
+        default=None, exclude_if=is_unset, description="Why all of its verdicts are to fail."
+    )
 
     @property
     def topic(self) -> str:

@@ -46,6 +46,7 @@ def test_a_graph_names_its_judge_and_carries_the_documents_meta_and_version():
     (graph,) = graphs([opened, *verdicts])
     assert (graph.judge.method, graph.judge.models) == ("direct", ("p/a",))
     assert (graph.status, graph.meta, graph.root_causes[0]) == ("decided", {"team": "ops"}, "e1")
+    assert graph.quotes["e1"] == TEXT
     assert {finding.verdict.version for finding in verdicts} == {graph.version}
 
 

@@ -26,6 +26,11 @@ class KafkaTransport:
     def is_alive(self) -> bool:
         return all(worker.is_alive for worker in self._workers)
 
+    @property
+    def is_able(self) -> bool:
+        """False while work waits for something that this replica lacks."""
+        return all(worker.is_able for worker in self._workers)
+
     def add(self, route: Route, gate: Gate | None = None, reader: Reader | None = None) -> None:
         """Each route has its own consumer group, so that none is held up by another's rebalance.
 

@@ -35,12 +35,15 @@ class Topic(NamedTuple):
 # In the order in which work flows.
 TOPICS = {
     topics.DOCUMENTS: Topic((m.Document,), (COMMAND,), "pair-finder"),
+    topics.SUMMARIES: Topic((m.Item,), (COMMAND, AGGREGATOR), "pair-finder"),
     topics.ITEMS: Topic((m.Item,), (COMMAND, "pair-finder", AGGREGATOR), RENDERER),
     "waiting.*": Topic((m.Item,), (RENDERER,), RENDERER),
     **{topics.prompts(arm): Topic((m.Prompt,), (RENDERER,), f"{arm}-sampler") for arm in ARMS},
     "requests.*": Topic((m.Request,), SAMPLERS, GATEWAY),
     **{topics.replies(a): Topic((m.Reply,), (GATEWAY,), f"{a}-sampler", (COMMAND,)) for a in ARMS},
-    topics.EVIDENCE: Topic((m.Opened, m.Evidence), (RENDERER, *SAMPLERS, GATEWAY), AGGREGATOR),
+    topics.EVIDENCE: Topic(
+        (m.Opened, m.Evidence), ("pair-finder", RENDERER, *SAMPLERS, GATEWAY), AGGREGATOR
+    ),
     topics.VERDICTS: Topic((m.Verdict,), (AGGREGATOR,), BUILDER, ("metrics", COMMAND)),
     topics.FINDINGS: Topic(
         (GraphOpened, Finding), (COMMAND, "pair-finder", BUILDER), BUILDER, (COMMAND,)

@@ -31,7 +31,7 @@ def _fail_item(item: Item, reason: str) -> list[Message]:
     )
     bare = item.model_copy(update={"text": "", "known": (), "follow_ups": ()})
     errors = [_error(item.id, sweep.attempt, slot, reason) for slot in slots]
-    return [Opened(item=bare, expected=tuple(slots)), *item.known, *errors]
+    return [Opened(item=bare, expected=tuple(slots), error=reason), *item.known, *errors]
 
 
 def _error(item: str, attempt: int, slot: tuple[str, str, str], reason: str) -> Evidence:

@@ -1,6 +1,7 @@
 """How each kind of route turns records into outputs, and when a record counts as finished."""
 
 import asyncio
+import logging
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -12,6 +13,7 @@ from typing import Any
 
 from aiokafka.errors import KafkaError
 
+from butfor_shared.errors import BadInput
 from butfor_shared.messages import Message
 from butfor_shared.runtime import Job, Join, Route, Step
 from butfor_shared.runtime.kafka.backlog import Backlog
@@ -23,12 +25,18 @@ from butfor_shared.runtime.kafka.endings import failure_of
 from butfor_shared.runtime.kafka.offsets import Offsets
 from butfor_shared.runtime.kafka.texts import NotFetchedYet, Place
 
+log = logging.getLogger("butfor")
+
 Gate = Callable[[str, Any], str | None]
 """Given a topic and a message, says where the message must wait, if it can't go on yet."""
 Reader = Callable[[bytes | None, bytes], Message]
 """Reads a record's key and value, for a topic that other systems write. Raises Unreadable."""
-OUR_FAULT = (OSError, MemoryError, sqlite3.Error, KafkaError)
-"""These end the process. Any other error in a handler is put down to the message."""
+OUR_FAULT = (OSError, MemoryError, sqlite3.Error, KafkaError, BadInput)
+"""These end the process. Any other error in a handler is put down to the message.
+
+A handler raises BadInput when this replica lacks something, such as a model's files.
+"""
+TRY_AGAIN_AFTER_SECONDS = 15.0
 SEND_AT_ONCE = 200
 
 
@@ -56,6 +64,8 @@ class Handling(ABC):
         self._outputs: list[Record] = []
         self._finishing: list[tuple[Partition, int]] = []
         self._fetching: set[Place] = set()
+        self.held_up = 0
+        """How many records wait for something that this replica lacks."""
 
     def start(self, partition: Partition, record: Any) -> bool:
         """False if the record must wait in the backlog."""
@@ -188,7 +198,9 @@ class JoinHandling(Handling):
     def _give_up(self, partition: Partition, key: str, reason: str) -> None:
         try:
             outputs = [*map(encode, self._joiner.give_up(key, reason))]
-        except (ValueError, LookupError):
+        except OUR_FAULT:
+            raise
+        except Exception:
             outputs = [*map(encode, failure_of(partition.open[key].opening, reason))]
         self._close(partition, key, outputs)
 
@@ -216,7 +228,7 @@ class JobHandling(Handling):
         outputs = None
         while True:
             try:
-                outputs = outputs or iter(await self._job.handle(message))
+                outputs = outputs or iter(await self._handle_when_able(message))
                 records = [*map(encode, islice(outputs, SEND_AT_ONCE))]
             except OUR_FAULT:
                 raise
@@ -227,6 +239,20 @@ class JobHandling(Handling):
                 self._emit(partition, [record.offset], records)
                 return
             await self.bus.send(records)
+
+    async def _handle_when_able(self, message: Message) -> Iterable[Message]:
+        """A job keeps no state, so it can be tried again while other records go on."""
+        while True:
+            try:
+                return await self._job.handle(message)
+            except BadInput as error:
+                if not self.held_up:
+                    log.error("this replica is not ready: %s", error)
+            self.held_up += 1
+            try:
+                await asyncio.sleep(TRY_AGAIN_AFTER_SECONDS)
+            finally:
+                self.held_up -= 1
 
     def _failure_of(self, message: Message, reason: str) -> Iterable[Message]:
         return (self._job.on_failure or failure_of)(message, reason)

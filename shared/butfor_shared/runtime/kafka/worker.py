@@ -46,6 +46,10 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
         """False if the pump has stalled, or if records are waiting and none is being taken."""
         return monotonic() - min(self._progressed, self._pumped_at) < STUCK_AFTER
 
+    @property
+    def is_able(self) -> bool:
+        return not self._handling.held_up
+
     async def run(self) -> None:
         async with self._handling.tasks as tasks:
             tasks.create_task(self._keep_committing())
