@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
-# For torch's much smaller CPU build, set TORCH_INDEX to PyTorch's CPU package index.
+# Only the tests and benchmarks install torch. For its much smaller CPU build, set TORCH_INDEX to
+# PyTorch's CPU package index.
 TORCH_INDEX ?=
 
 .PHONY: install demo test lint bench kafka kafka-jars servers
@@ -33,11 +34,11 @@ servers: .tools/ollama/bin/ollama .tools/llama/bin/llama-server
 
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(if $(TORCH_INDEX),$(PIP) --index-url $(TORCH_INDEX) torch)
-	$(PIP) --editable ".[local]"
+	$(PIP) --editable .
 	touch $@
 
 .venv/.dev: .venv/.installed
+	$(if $(TORCH_INDEX),$(PIP) --index-url $(TORCH_INDEX) torch)
 	$(PIP) --editable ".[local,dev]"
 	touch $@
 

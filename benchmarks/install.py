@@ -1,15 +1,17 @@
 """A wheel and a git URL of the last commit, each in a clean environment."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from benchmarks.tools import measure
 from tests.fakes.provider import FakeProvider
-from tests.support import ROOT, documents, write_lines
+from tests.support import ROOT, documents, read_lines, write_lines
 
 PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
+REPORT = ROOT / "examples/reports/outage.md"
 
 
 def megabytes(folder):
@@ -30,9 +32,10 @@ def try_out(name, requirement):
         for job in (["identify", source], ["audit", "structure", "illusion", "--limit", 12]):
             flags = ["--model", "openai/m", "--method", "direct", "--out", f"{name}-{job[0]}"]
             measure([butfor, *job, *flags], provider.environment())
-    refused = subprocess.run([butfor, "identify", source], capture_output=True, text=True)
-    assert refused.returncode == 2
-    assert 'pip install "butfor[local]"' in refused.stderr
+    measure([butfor, "identify", source, "--out", f"{name}-given"])
+    measure([butfor, "identify", shutil.copy(REPORT, "."), "--out", f"{name}-raw"])
+    (graph,) = read_lines(f"{name}-raw/graphs.jsonl")
+    assert graph["root_causes"]
     return megabytes(name)
 
 
@@ -42,4 +45,7 @@ def run():
     ways = {"wheel": next(Path().glob("*.whl")), "git": f"git+{ROOT.resolve().as_uri()}"}
     for name, requirement in ways.items():
         size = try_out(name, requirement)
-        yield f"Base install from {name}", f"{size:.0f} MB; identify and audit run"
+        yield (
+            f"Base install from {name}",
+            f"{size:.0f} MB; it reads a raw report, and audits a model",
+        )

@@ -1,4 +1,4 @@
-"""Accuracy on EventStoryLine, folded by topic: the encoder alone, and with a small LLM."""
+"""Accuracy on given events: on EventStoryLine, folded by topic, and on MECI."""
 
 import os
 from collections import defaultdict
@@ -6,22 +6,30 @@ from functools import cache
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
+
 import butfor
+from benchmarks import meci
 from butfor.run.calibrations import calibrate_run
+from butfor_services.dataset_producer import structure
 from butfor_services.dataset_producer.eventstoryline import read_corpus
+from butfor_services.metrics.bias import causal_bias_index, overall_accuracy
+from butfor_services.pair_finder.encoder.backbone import Backbone
 from butfor_services.pair_finder.encoder.folds import DEVELOPMENT, HELD_OUT
-from butfor_services.pair_finder.scoring import load_encoder
-from butfor_shared.suites import STRUCTURE
-from training.measures import accuracy_and_bias
+from butfor_shared.messages import Text
 
 MODEL = "hf/google/flan-t5-base"
-METHODS = ["encoder", "calibrated"]
+SEEDS = range(3)
+DEVELOPMENT_TOPICS = HELD_OUT[DEVELOPMENT]
 
 
 def read_each_document_once():
-    encoder = load_encoder()
-    read = cache(encoder.read)
-    encoder.read = lambda text, spans, topic: read(text, tuple(spans), topic)
+    read = cache(Backbone.read)
+    Backbone.read = lambda backbone, text, spans: read(backbone, text, tuple(spans))
+
+
+def as_input(documents):
+    return [document.model_dump(include=set(Text.model_fields)) for document in documents]
 
 
 def overall(result, task, method):
@@ -29,50 +37,62 @@ def overall(result, task, method):
     return next(row for row in rows if (row.task, row.method, row.subset) == (task, method, "all"))
 
 
-def budgets(data):
-    development = [
-        article.model_dump()
-        for article in read_corpus(data)
-        if article.group in HELD_OUT[DEVELOPMENT]
-    ]
+def figures(runs, task):
+    """OA and CBI, as means over the subsets of each run's verdicts."""
+    counts = defaultdict(lambda: np.zeros((2, 2)))
+    for run, verdicts in enumerate(runs):
+        for verdict in verdicts:
+            counts[run, verdict.slices[task]][int(verdict.label), int(verdict.causal)] += 1
+    cells = np.array(list(counts.values()))
+    bias = causal_bias_index(cells)
+    return (
+        f"OA {fmean(overall_accuracy(cells)):.1f}, CBI {fmean(abs(bias)):.1f} "
+        f"(signed {fmean(bias):+.1f})"
+    )
+
+
+def suites(corpus):
+    for task in structure.PARTS:
+        runs = [butfor.audit(task, method="encoder", seed=seed).verdicts for seed in SEEDS]
+        yield f"{task}, as the suite runs it", figures(runs, task)
+        elsewhere = [[v for v in run if v.group not in DEVELOPMENT_TOPICS] for run in runs]
+        yield f"{task}, without topics 37 and 41", figures(elsewhere, task)
+        pairs = as_input(structure.draw(task, corpus, seed=0))
+        untold = butfor.identify(pairs, method="encoder", held_out=True).verdicts
+        yield f"{task}, with no base rate", figures([untold], task)
+
+
+def all_pairs(development):
+    row = overall(butfor.audit("eventstoryline", method="encoder"), "eventstoryline", "encoder")
+    direction = f"direction of those found {row.direction.value:.1f}"
+    yield "All pairs", f"F1 {row.f1.value:.1f}, ECE {row.calibration_error:.3f}, {direction}"
+    for name, held_out in {"with --held-out": True, "with default settings": False}.items():
+        result = butfor.identify(development, method="encoder", held_out=held_out)
+        yield (
+            f"Topics 37 and 41, {name}",
+            f"F1 {overall(result, 'identify', 'encoder').f1.value:.1f}",
+        )
+
+
+def budgets(development):
     for budget in (0, 20, 40, 80):
-        result = butfor.identify(development, model=MODEL, budget=budget, out="run")
+        result = butfor.identify(development, model=MODEL, budget=budget, held_out=True, out="run")
         asked = sum(bool(verdict.answers) for verdict in result.verdicts)
         f1 = overall(result, "identify", "calibrated").f1.value
         said = [(v.label if v.answers else v.causal, v.label) for v in result.verdicts]
         best = 200 * said.count((True, True)) / sum(map(sum, said))
-        figures = f"F1 {f1:.1f}, {asked} pairs asked about; {best:.1f} if all those were right"
-        yield f"Topics 37 and 41, budget {budget}", figures
+        found = f"F1 {f1:.1f}, {asked} pairs asked about; {best:.1f} if all those were right"
+        yield f"Topics 37 and 41, budget {budget}", found
 
     for gain in calibrate_run(result.folder)[1]:
         yield f"`butfor calibrate` on that run: {gain.name}", f"F1 {gain.f1:.1f}, OA {gain.oa:.1f}"
 
 
-def corpus():
-    row = overall(butfor.audit("eventstoryline", method="encoder"), "eventstoryline", "encoder")
-    figures = f"F1 {row.f1.value:.1f}, ECE {row.calibration_error:.3f}"
-    yield "All pairs, `encoder`", f"{figures}, direction of those found {row.direction.value:.1f}"
-
-
-def suites():
-    results, elsewhere = [], defaultdict(list)
-    for seed in range(3):
-        results.append(butfor.audit("structure", model=MODEL, method=METHODS, seed=seed, out="run"))
-        for v in results[-1].verdicts:
-            if v.method == "encoder" and v.group not in HELD_OUT[DEVELOPMENT]:
-                elsewhere[v.task, v.slices[v.task], seed].append((v.causal, v.label))
-    for task in STRUCTURE:
-        for method in METHODS:
-            rows = [overall(result, task, method) for result in results]
-            oa, cbi = fmean(row.oa.value for row in rows), fmean(row.cbi.value for row in rows)
-            yield f"{task}, `{method}`, mean of three seeds", f"OA {oa:.1f}, CBI {cbi:.1f}"
-        cells = [accuracy_and_bias(said) for key, said in elsewhere.items() if key[0] == task]
-        oa, cbi = fmean(oa for oa, _ in cells), fmean(abs(cbi) for _, cbi in cells)
-        yield f"{task}, `encoder`, without topics 37 and 41", f"OA {oa:.1f}, CBI {cbi:.1f}"
-
-
 def run():
     read_each_document_once()
-    yield from budgets(Path(os.environ["BUTFOR_DATA"]))
-    yield from corpus()
-    yield from suites()
+    corpus = read_corpus(Path(os.environ["BUTFOR_DATA"]))
+    development = as_input(article for article in corpus if article.group in DEVELOPMENT_TOPICS)
+    yield from meci.run()
+    yield from suites(corpus)
+    yield from all_pairs(development)
+    yield from budgets(development)

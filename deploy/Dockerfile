@@ -1,6 +1,7 @@
 # From the repository's root:
-#   docker build -f deploy/Dockerfile --target slim -t butfor:0.2.0 .
-#   docker build -f deploy/Dockerfile --target local -t butfor:0.2.0-local .
+#   docker build -f deploy/Dockerfile --target slim -t butfor:0.3.0 .
+#   docker build -f deploy/Dockerfile --target local -t butfor:0.3.0-local .
+# slim runs every service. local adds torch, for a gateway that serves hf/ models.
 
 FROM python:3.11-slim-bookworm AS base
 RUN useradd --uid 10001 --user-group --home-dir /cache --no-create-home butfor \

@@ -1,4 +1,4 @@
-"""One thread for all in-process models: each already uses every core, or the whole GPU."""
+"""What the models that run in this process share: a thread, and the cores."""
 
 import asyncio
 import os
@@ -16,6 +16,7 @@ _thread = ThreadPoolExecutor(1, thread_name_prefix="butfor-model")
 
 
 async def run_locally(function: Callable[[*Args], T], *args: *Args) -> T:
+    """One call at a time, since each already uses every core, or the whole GPU."""
     return await asyncio.get_running_loop().run_in_executor(_thread, function, *args)
 
 

@@ -52,6 +52,11 @@ def test_the_install_steps_give_a_working_command(tmp_path, provider):
     subprocess.run([*command, "--model", "openai/m", "--method", "direct"], check=True, env=clean)
     assert [v["status"] for v in read_lines("run/verdicts.jsonl")] == ["decided"] * 2
     assert Path("run/report.html").exists()
+    Path("report.txt").write_text("The site went down because the disk filled up.")
+    subprocess.run(
+        ["butfor", "identify", "report.txt", "in.jsonl", "--out", "keyless"], check=True, env=clean
+    )
+    assert len(read_lines("keyless/graphs.jsonl")) == 3
     subprocess.run([venv / "bin/python", "-c", "import butfor.serving"], check=True, env=clean)
     heavy = [venv / "bin/python", "-c", "import torch, transformers"]
     assert (subprocess.run(heavy, env=clean).returncode == 0) == (TARGET == "local")

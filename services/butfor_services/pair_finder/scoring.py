@@ -1,25 +1,20 @@
 """Runs the encoder over a document, and marks the pairs that are worth asking the models about."""
 
-import logging
 from collections.abc import Collection, Sequence
 from functools import cache
 from hashlib import sha256
-from itertools import compress
 from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from butfor_services.pair_finder.encoder.folds import DIRECT, head_without
 from butfor_services.pair_finder.language import why_unreadable
 from butfor_services.pair_finder.pairs import Candidate, Found, distance, given_pairs
-from butfor_shared.errors import BadInput
 from butfor_shared.messages import Document, Method, Scores, Sweep
 from butfor_shared.messages.sweeps import NEED_NO_MODEL
-from butfor_shared.suites import STRUCTURE, eventstoryline_topic
 
 if TYPE_CHECKING:
-    from butfor_services.pair_finder.encoder import Encoder
-
-log = logging.getLogger("butfor")
+    from butfor_services.pair_finder.encoder.encoder import Encoder
 
 SHORTEST = 200
 """A shorter text gets the budget of one with this many words."""
@@ -46,26 +41,20 @@ def load_models(*, for_reports: bool, for_given_events: bool) -> None:
 
 @cache
 def load_encoder() -> "Encoder":
-    log.info("Loading the encoder, which is downloaded on first use")
-    try:
-        from butfor_services.pair_finder.encoder import Encoder
+    from butfor_services.pair_finder.encoder.encoder import Encoder
 
-        return Encoder()
-    except Exception as error:  # The hub's client and the files' readers share no kind of error.
-        reason = " ".join(str(error).split())[:300]
-        raise BadInput(f"the encoder can't be loaded: {reason}") from None
+    return Encoder()
 
 
 def read(document: Document, sweep: Sweep) -> Found:
-    """Blocks. EventStoryLine's documents get weights that were never fitted on their topic."""
+    """Blocks. Several threads may call it at once."""
     if note := why_unreadable(document.text, document.blocks):
         return Found(given_pairs(document), note=note)
     words = max(SHORTEST, len(document.text.split()))
     budget = ceil(sweep.budget * words / 1000)
-    topic = eventstoryline_topic(document.id, document.group)
     if document.events is None:
         return _read_report(document, sweep, budget)
-    found = Found(_score_given(document, topic))
+    found = Found(_score_given(document, sweep))
     if "calibrated" not in sweep.methods or not sweep.models:
         return found
     return found._replace(pairs=_mark(found.pairs, document, sweep, budget))
@@ -80,21 +69,20 @@ def _read_report(document: Document, sweep: Sweep, budget: int) -> Found:
     return found
 
 
-def _score_given(document: Document, topic: str | None) -> list[Candidate]:
+def _score_given(document: Document, sweep: Sweep) -> list[Candidate]:
     events, pairs = document.events or (), given_pairs(document)
     if not pairs:
         return []
-    reading = load_encoder().read(document.text, [(e.start, e.end) for e in events], topic)
     places = {event.id: place for place, event in enumerate(events)}
-    indices = [(places[pair.a.id], places[pair.b.id]) for pair in pairs]
-    balanced = [bool(pair.given and pair.given.slices.keys() & STRUCTURE) for pair in pairs]
-    pivots = iter(reading.pivots(list(compress(indices, balanced))).tolist())
-    scored = []
-    for pair, (ab, ba), half in zip(pairs, reading.score(indices).tolist(), balanced, strict=True):
-        threshold = next(pivots) if half else reading.threshold
-        scores = Scores(forward=ab, backward=ba, threshold=threshold, balanced=half)
-        scored.append(pair._replace(scores=scores))
-    return scored
+    is_held_out = document.held_out or sweep.held_out
+    scores = load_encoder().score(
+        document.text,
+        [(event.start, event.end) for event in events],
+        [(places[pair.a.id], places[pair.b.id]) for pair in pairs],
+        head=head_without(document.group) if is_held_out else DIRECT,
+        base_rate=document.base_rate or sweep.base_rate,
+    )
+    return [pair._replace(scores=each) for pair, each in zip(pairs, scores, strict=True)]
 
 
 def _mark(

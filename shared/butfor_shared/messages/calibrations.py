@@ -88,6 +88,11 @@ class Calibration(Frozen):
         )
 
 
+def threshold_for(base_rate: float, fitted_rate: float) -> float:
+    """By Bayes' rule, the score that means even odds where `base_rate` of the pairs are causal."""
+    return sigmoid(logit(fitted_rate) - logit(base_rate))
+
+
 def fold_of(group: str) -> int:
     return crc32(group.encode()) % FOLDS
 

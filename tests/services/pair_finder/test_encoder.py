@@ -4,80 +4,100 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy.special import logit
+from sklearn.metrics import roc_auc_score
 
-pytest.importorskip("torch")
-
-from butfor_services.pair_finder.encoder import Encoder
+import butfor
+from butfor_services.dataset_producer.eventstoryline import read_corpus
+from butfor_services.pair_finder.encoder.encoder import Encoder
+from butfor_services.pair_finder.encoder.folds import DEVELOPMENT, DIRECT
+from tests.support import document
 
 REPORT = (
     "The database crashed because the disk filled up. No alert had been set up, so nobody noticed "
     "for an hour. The team ate lunch at noon. We will add a disk alert."
 )
+CHAIN = (
+    "Heavy rain flooded the substation. The flood caused a blackout. The blackout stopped the "
+    "pumps, so the tank overflowed."
+)
 
 
 @pytest.fixture(scope="module")
-def encoder() -> Encoder:
+def encoder():
     return Encoder()
 
 
-def spans_of(text: str, *words: str) -> list[tuple[int, int]]:
+def spans_of(text, *words):
     return [(text.index(word), text.index(word) + len(word)) for word in words]
 
 
-def test_finds_the_cause_when_the_effect_is_told_first(encoder: Encoder) -> None:
-    reading = encoder.read(REPORT, spans_of(REPORT, "crashed", "filled", "ate"))
-    (forward, backward), unrelated = reading.score([(0, 1), (1, 2)])
-    assert backward > reading.threshold > forward
-    assert unrelated.sum() < reading.threshold
+def linked(scores):
+    return scores.forward + scores.backward
 
 
-def test_detects_omissions_with_readable_phrases_and_doubts_plans(encoder: Encoder) -> None:
-    factual = {REPORT[slice(*e.phrase)]: e.factual > 0.5 for e in encoder.read(REPORT).events}
-    assert factual["disk filled up"]
-    assert factual["No alert had been set up"]
-    assert not factual["add a disk alert"]
+def verdict(settings=None, **fields):
+    record = document("1_1ecbplus", REPORT, ["crashed", "filled"]) | fields
+    (only,) = butfor.identify([record], method="encoder", **settings or {}).verdicts
+    return only
 
 
-def test_an_omission_reads_more_like_a_fault_than_lunch_does(encoder: Encoder) -> None:
-    alert, lunch = encoder.read(REPORT, spans_of(REPORT, "alert", "ate")).events
-    assert alert.fault > 3 * lunch.fault
+@pytest.mark.parametrize(
+    "events",
+    [("crashed", "filled", "ate"), ("database crashed", "the disk filled up", "team ate lunch")],
+)
+def test_finds_the_cause_when_the_effect_is_told_first(encoder, events):
+    related, unrelated = encoder.score(REPORT, spans_of(REPORT, *events), [(0, 1), (1, 2)])
+    assert related.backward > related.threshold > related.forward
+    assert linked(unrelated) < unrelated.threshold
 
 
-def test_what_is_ruled_out_is_not_factual(encoder: Encoder) -> None:
-    text = "The mixer stopped. This was not caused by the power surge."
-    stopped, surge = encoder.read(text, spans_of(text, "stopped", "surge")).events
-    assert stopped.factual > 0.5 > surge.factual
+def test_the_steps_of_a_chain_are_links_and_its_ends_are_not(encoder):
+    spans = spans_of(CHAIN, "rain", "flooded", "blackout", "stopped", "overflowed")
+    *steps, ends = encoder.score(CHAIN, spans, [(0, 1), (2, 3), (3, 4), (0, 4)])
+    assert min(step.forward for step in steps) > ends.threshold > linked(ends)
 
 
-def test_the_order_of_the_spans_changes_nothing(encoder: Encoder) -> None:
+def test_the_order_of_the_spans_changes_nothing(encoder):
     spans = spans_of(REPORT, "crashed", "the disk filled up", "noticed")
-    forward, backward = encoder.read(REPORT, spans), encoder.read(REPORT, spans[::-1])
-    assert [event.span for event in backward.events] == spans[::-1]
-    assert np.allclose(forward.score([(0, 1)]), backward.score([(2, 1)]))
+    assert encoder.score(REPORT, spans, [(0, 1)]) == encoder.score(REPORT, spans[::-1], [(2, 1)])
 
 
-def test_offsets_count_characters(encoder: Encoder) -> None:
-    text = "Café 😀 notes\r\n\r\nThe pump failed because a seal cracked."
-    assert {text[slice(*e.span)] for e in encoder.read(text).events} == {"failed", "cracked"}
-
-
-@pytest.mark.parametrize("text", ["", " \n", "\u200b", "\x00", "---", "x" * 3000, "語" * 900])
-def test_reads_text_with_nothing_to_find(encoder: Encoder, text: str) -> None:
-    reading = encoder.read(text)
-    pairs = reading.candidates()
-    assert reading.score(pairs).shape == reading.balanced(pairs).shape == (len(pairs), 2)
-    assert sum(map(len, reading.same_event())) == len(reading.events)
-
-
-def test_scores_spans_that_overlap_cut_words_or_cross_sentences(encoder: Encoder) -> None:
+def test_scores_spans_that_overlap_cut_words_or_cross_sentences(encoder):
     spans = spans_of(REPORT, "rash", "crashed", " ", "filled up. No alert")
-    scores = encoder.read(REPORT, spans).score(list(combinations(range(4), 2)))
-    assert ((scores >= 0) & (scores.sum(axis=1, keepdims=True) <= 1)).all()
+    scores = encoder.score(REPORT, spans, list(combinations(range(4), 2)))
+    assert all(0 < linked(each) < 1 for each in scores)
 
 
-def test_a_held_out_topic_gets_other_weights(encoder: Encoder) -> None:
-    spans = spans_of(REPORT, "crashed", "filled")
-    scores = {encoder.read(REPORT, spans, t).score([(0, 1)]).sum() for t in ("1", "3", "7", "37")}
-    assert len(scores) == 3
-    with pytest.raises(ValueError, match="not an EventStoryLine topic"):
-        encoder.read(REPORT, spans, "2")
+@pytest.mark.parametrize("text", ["\u200b\u200b", "\x00\x00", "---", "😀 x\r\n", "語" * 900])
+def test_scores_events_in_text_that_is_not_prose(encoder, text):
+    (scores,) = encoder.score(text, [(0, 1), (len(text) - 1, len(text))], [(0, 1)], base_rate=0.5)
+    assert 0 < linked(scores) < 1
+
+
+@pytest.mark.parametrize(("head", "floor"), [(DEVELOPMENT, 0.91), (DIRECT, 0.88)])
+def test_the_shipped_weights_rank_an_unseen_topics_links(encoder, data, head, floor):
+    labels, probabilities = [], []
+    for article in [each for each in read_corpus(data) if each.group == "41"][:4]:
+        spans = [(event.start, event.end) for event in article.events]
+        pairs = list(combinations(range(len(spans)), 2))
+        probabilities += map(linked, encoder.score(article.text, spans, pairs, head))
+        labels += [pair.causal for pair in article.pairs]
+    assert roc_auc_score(labels, probabilities) > floor
+
+
+def test_neither_a_corpus_id_nor_a_suites_name_changes_a_score():
+    pairs = [{"a": "e1", "b": "e2", "slices": {"text-length": "0-300"}}]
+    assert verdict(group="1", pairs=pairs).scores == verdict(id="mine").scores
+
+
+def test_held_out_topics_get_their_own_weights():
+    scores = {verdict({"held_out": True}, group=topic).scores for topic in ("1", "3", "7")}
+    assert len(scores) == 2
+    assert verdict().scores not in scores
+
+
+def test_a_base_rate_moves_the_odds_by_bayes_rule():
+    rare, even = (verdict({"base_rate": rate}) for rate in (0.001, 0.5))
+    assert np.isclose(logit(rare.probability) - logit(even.probability), logit(0.001), atol=0.05)
+    assert (rare.causal, even.causal) == (False, True)

@@ -1,125 +1,101 @@
-"""The parts of the encoder that need no download."""
+"""The parts of the encoder, and of its fitting, that need no download."""
 
 from collections import Counter
+from itertools import combinations
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-pytest.importorskip("torch")
-
-import torch
-from transformers import DebertaV2Config, DebertaV2Model
-
-from butfor_services.pair_finder.encoder import Mention, Reading, shift_prior
 from butfor_services.pair_finder.encoder.backbone import HEADS, WIDTH
-from butfor_services.pair_finder.encoder.deberta import Deberta
-from butfor_services.pair_finder.encoder.folds import DEVELOPMENT, HELD_OUT
-from butfor_services.pair_finder.encoder.heads import Heads
+from butfor_services.pair_finder.encoder.folds import DIRECT, HELD_OUT, head_without
+from butfor_services.pair_finder.encoder.heads import WEIGHTS, Scorers, load_heads, load_weights
 from butfor_services.pair_finder.encoder.mentions import Mentions
-from butfor_services.pair_finder.encoder.scorer import Output
-from butfor_services.pair_finder.encoder.text import spell, split_sentences
-from training.fit import MEMBERS, left_out_by
-from training.markup import TEXTS, parse, read_texts
+from butfor_services.pair_finder.encoder.reading import Reading
+from butfor_services.pair_finder.encoder.text import snap, spell, split_words
+from butfor_shared.errors import BadInput
+from training.encoder.examples import Report
+from training.encoder.fit import MEMBERS, left_out_by, load_scorer
+from training.encoder.markup import parse
+from training.encoder.scorer import run
 
 
-def reading_of(count: int) -> Reading:
-    places = torch.arange(count)
-    mentions = Mentions(
-        vectors=torch.randn(count, WIDTH),
-        attention=torch.rand(count, 4, HEADS),
+def random_mentions(count, sentences=None):
+    places, chance = np.arange(count), np.random.default_rng(0)
+    return Mentions(
+        vectors=chance.normal(size=(count, WIDTH)).astype(np.float16),
+        attention=chance.random((count, 4, HEADS)).astype(np.float16),
         window=places // 4,
         slot=places % 4,
         rank=places,
         word=places * 7,
-        sentence=places // 2,
-        spelling=places[:, None].expand(-1, 2),
+        sentence=np.array(sentences or places // 2),
+        spelling=np.stack([places, places], axis=1),
     )
-    events = [Mention((i, i + 1), (i, i + 1), 1.0) for i in range(count)]
-    heads = Heads.load(DEVELOPMENT)
-    return Reading(events, places.tolist(), mentions, count * 7, heads, Output.REPORT)
 
 
-def spelled(text: str) -> list[str]:
-    return [spell(sentence)[0] for sentence in split_sentences(text)]
+def reading_of(count):
+    head = load_heads(WEIGHTS)[DIRECT]
+    one_scorer = head.model_copy(update={"scorers": head.scorers[:1]})
+    return Reading(random_mentions(count), count * 7, one_scorer, Scorers(WEIGHTS))
 
 
-def test_headings_end_a_sentence_but_wrapped_lines_and_titles_do_not() -> None:
-    text = "Root cause\r\nDr. Li saw the disk\r\nfill up ( twice ) . It didn't recover."
-    assert spelled(text) == [
+def test_the_backbone_sees_ordinary_spacing_and_a_stop_after_a_heading():
+    text = "Root cause\r\nDr. Li saw the disk fill up ( twice ) . It didn't recover."
+    assert [spell(sentence)[0] for sentence in split_words(text)] == [
         "Root cause.",
         "Dr. Li saw the disk fill up (twice).",
         "It didn't recover.",
     ]
 
 
-def test_the_forward_pass_equals_the_librarys() -> None:
-    config = DebertaV2Config(
-        vocab_size=50,
-        hidden_size=16,
-        intermediate_size=32,
-        num_hidden_layers=2,
-        num_attention_heads=2,
-        initializer_range=0.5,
-        relative_attention=True,
-        position_buckets=16,
-        max_position_embeddings=32,
-        share_att_key=True,
-        pos_att_type=["p2c", "c2p"],
-        norm_rel_ebd="layer_norm",
-        position_biased_input=False,
-    )
-    model, ids = DebertaV2Model(config).eval(), list(range(1, 25))
-    expected = model(torch.tensor([ids]), output_attentions=True)
-    states, attentions = Deberta(model.state_dict(), config.to_dict(), depth=2).run(ids)
-    assert torch.allclose(states[-1], expected.last_hidden_state[0], atol=1e-4)
-    assert torch.allclose(attentions[-1], expected.attentions[-1][0], atol=1e-4)
+@given(st.text("aB. \n,é", min_size=1).filter(str.strip), st.data())
+def test_any_span_snaps_to_words_of_one_sentence(text, data):
+    start = data.draw(st.integers(0, len(text) - 1))
+    end = data.draw(st.integers(start + 1, len(text)))
+    sentences = split_words(text)
+    words = [word for sentence in sentences for word in sentence]
+    (place,) = snap([(start, end)], sentences)
+    assert place.words
+    assert all(words[word] in sentences[place.sentence] for word in place.words)
+    if not text[start].isspace():
+        assert words[place.words.start].start <= start < words[place.words.start].end
 
 
-def test_a_short_document_has_all_its_pairs_as_candidates() -> None:
-    assert len(set(reading_of(144).candidates())) == 144 * 143 // 2
+@pytest.mark.parametrize("count", [2, 30])
+def test_the_shipped_graph_is_the_network_that_is_fitted(count):
+    mentions, name = random_mentions(count), "direct-1"
+    _, expected = run(load_scorer(WEIGHTS, name), mentions, load_weights(WEIGHTS, "standard"))
+    assert np.allclose(Scorers(WEIGHTS).logits((name,), mentions), expected, atol=1e-3)
 
 
-def test_candidates_grow_in_step_with_a_long_document() -> None:
-    short, long = (len(reading_of(count).candidates()) for count in (960, 1920))
-    assert long < 2.1 * short
+def test_any_pair_is_scored_the_same_both_ways_round_and_whatever_else_is_asked():
+    pairs = np.array([(0, 1), (60, 249), (248, 249), (100, 101)])
+    scores = reading_of(250).score(pairs)
+    assert np.array_equal(scores, reading_of(250).score(pairs[:, ::-1])[:, ::-1])
+    assert np.array_equal(scores[1:2], reading_of(250).score(pairs[1:2]))
 
 
-def test_any_pair_is_scored_and_the_same_both_ways_round() -> None:
-    reading = reading_of(250)
-    pairs = [(0, 1), (60, 249), (248, 249), (100, 101)]
-    assert (60, 249) not in reading.candidates()
-    assert np.allclose(reading.score(pairs), reading.score([(b, a) for a, b in pairs])[:, ::-1])
-
-
-def test_a_score_at_the_base_rate_is_even_odds_in_a_balanced_suite() -> None:
-    shifted = shift_prior(np.array([[0.06, 0.02]]), np.array([0.08]))
-    assert np.allclose(shifted, [[0.375, 0.125]])
-
-
-def test_every_topic_is_held_out_of_one_shipped_set() -> None:
+def test_every_topic_is_held_out_of_one_head_and_of_all_its_scorers():
     topics = Counter(topic for topics in HELD_OUT.values() for topic in topics)
     assert list(topics.values()) == [1] * 22
-    assert all(Heads.load(name).threshold.all() for name in HELD_OUT)
+    heads = load_heads(WEIGHTS)
+    assert all(fold in name.split("+") for fold in HELD_OUT for name in heads[fold].scorers)
+    with pytest.raises(BadInput, match="needs an EventStoryLine topic"):
+        head_without("2")
 
 
-def test_each_set_has_a_scorer_from_every_member_and_none_that_saw_its_topics() -> None:
-    pairs = [(member, pair) for member in range(MEMBERS) for pair in left_out_by(member)]
-    assert len({frozenset(pair) for _, pair in pairs}) == len(pairs) == 15
-    for name in HELD_OUT:
-        assert [member for member, pair in pairs if name in pair] == list(range(MEMBERS))
+def test_each_fold_has_a_scorer_from_every_member():
+    pairs = [(member, pair) for member in MEMBERS for pair in left_out_by(member)]
+    assert {frozenset(pair) for _, pair in pairs} == set(map(frozenset, combinations(HELD_OUT, 2)))
+    for fold in HELD_OUT:
+        assert [member for member, pair in pairs if fold in pair] == list(MEMBERS)
 
 
-def test_markup_links_follow_chains_and_repeated_mentions() -> None:
+def test_a_direct_link_joins_the_nearest_mentions_and_passes_events_that_are_not_given():
     marked = parse("", "[Rain a] made the [roof *leak b<a]. The [leak b] [ruined c<b] it.")
-    assert marked.text == "Rain made the roof leak. The leak ruined it."
-    assert marked.steps()[0].tolist() == [np.inf, 1, 1, 2]
-
-
-def test_no_test_text_is_a_training_text() -> None:
-    texts = {
-        part.name: {marked.text for path in part.glob("*.txt") for marked in read_texts(path)}
-        for part in TEXTS.iterdir()
-    }
-    test, train = texts.pop("test"), set().union(*texts.values())
-    assert test
-    assert not train & test
+    report = Report(marked, random_mentions(4, sentences=[0, 0, 1, 1]))
+    assert report.chains(report.every_row()).causes[0].tolist() == [0, 1, 1, 1]
+    assert np.argwhere(report.direct(report.every_row()).causes).tolist() == [[0, 1], [2, 3]]
+    assert np.argwhere(report.direct(np.array([0, 3])).causes).tolist() == [[0, 1]]

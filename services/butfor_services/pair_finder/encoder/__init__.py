@@ -1,10 +1,1 @@
-"""Finds a text's events and scores their pairs, with small heads on a frozen text encoder.
-
-Importing this package imports torch.
-"""
-
-from .encoder import Encoder
-from .reading import Reading, shift_prior
-from .tagger import Mention
-
-__all__ = ["Encoder", "Mention", "Reading", "shift_prior"]
+"""Scores the pairs of a text's given events, with small heads on a frozen text encoder."""

@@ -1,104 +1,138 @@
-"""The frozen text encoder, read out word by word."""
+"""The frozen text encoder, read out at the mentions of events."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from zlib import crc32
 
-import torch
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
-from tokenizers import Tokenizer
-from torch import Tensor
+import numpy as np
 
-from .deberta import Deberta
-from .text import Sentence, Span, Word, spell
+from butfor_shared.inference import Checkpoint, Network, Recipe, in_parallel
+from butfor_shared.sentences import Span
 
-MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
-LAYERS = (8, 10)
-WIDTH = 768 * len(LAYERS)
-HEADS = 12 * max(LAYERS)
+from .mentions import Array, Mentions, join
+from .text import Sentence, Word, snap, spell, split_words
+
+CHECKPOINT = Checkpoint(
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+)
+RECIPE = Recipe(layers=(8, 10), attention=True)
+WIDTH = 768 * len(RECIPE.layers)
+HEADS = 12 * max(RECIPE.layers)
 WINDOW_TOKENS = 384
+WINDOW_MENTIONS = 128
+"""Attention is kept for every two mentions of a window, so a crowded one counts as several."""
 
 
-@dataclass(frozen=True)
-class Window:
-    """Consecutive sentences that the backbone saw together."""
-
-    words: list[Word]
-    openers: list[bool]  # whether each word begins a sentence
-    tokens: Tensor  # word, token: 1 where the token spells part of the word
-    vectors: Tensor  # word, WIDTH
-    attentions: list[Tensor]  # per layer: head, attending token, attended token
-
-    def holds(self, span: Span) -> bool:
-        return self.words[0].start <= span[0] < self.words[-1].end
+class _Token(NamedTuple):
+    id: int
+    words: range
+    """Those that it spells part of, by their place in the text."""
 
 
-class _Tokenised(NamedTuple):
-    words: Sentence
-    ids: list[int]
-    owners: Tensor
+class _Mention(NamedTuple):
+    rank: int
+    sentence: int
+    words: range
+    name: str
+
+
+class _Window(NamedTuple):
+    """Whole sentences that the backbone sees together."""
+
+    tokens: list[_Token]
+    mentions: list[_Mention]
 
 
 class Backbone:
-    def __init__(self, model: str = MODEL) -> None:
-        def file(name: str) -> Path:
-            is_copy = Path(model).is_dir()
-            return (
-                Path(model, name)
-                if is_copy
-                else Path(hf_hub_download(model, name, revision=REVISION))
-            )
-
-        self._tokenizer = Tokenizer.from_file(str(file("tokenizer.json")))
-        self._tokenizer.no_padding()
+    def __init__(self) -> None:
+        self._tokenizer = CHECKPOINT.tokenizer()
         self._tokenizer.enable_truncation(WINDOW_TOKENS)
-        stored = load_file(file("model.safetensors"))
-        weights = {name.removeprefix("deberta."): value for name, value in stored.items()}
-        self._model = Deberta(weights, json.loads(file("config.json").read_bytes()), max(LAYERS))
+        self._network = Network(CHECKPOINT, RECIPE)
 
-    def read(self, sentences: Iterable[Sentence]) -> Iterator[Window]:
-        """Yield one window at a time, because a window's attention takes up to 70 MB."""
-        batch: list[_Tokenised] = []
-        for sentence in map(self._tokenise, sentences):
-            if sum(len(part.ids) for part in [*batch, sentence]) > WINDOW_TOKENS:
-                yield self._encode(batch)
-                batch = []
-            batch.append(sentence)
-        if batch:
-            yield self._encode(batch)
+    def read(self, text: str, spans: Sequence[Span]) -> Mentions:
+        """A row for each span, in their order. Sentences that hold none are not read."""
+        sentences = split_words(text)
+        words = [word for sentence in sentences for word in sentence]
+        places = snap(spans, sentences)
+        order = sorted(range(len(spans)), key=lambda i: (places[i].words.start, spans[i]))
+        mentions = [
+            _Mention(rank, *places[i], name=_name(words, places[i].words))
+            for rank, i in enumerate(order)
+        ]
+        windows = in_parallel(self._encode, self._windows(sentences, mentions))
+        return join([part for parts in windows for part in parts])[np.argsort(order)]
 
-    def _tokenise(self, sentence: Sentence) -> _Tokenised:
-        spelled, word_ends = spell(sentence)
-        tokens = self._tokenizer.encode(spelled, add_special_tokens=False)
-        words = [(end - len(word.text), end) for word, end in zip(sentence, word_ends, strict=True)]
-        owners = overlap(words, tokens.offsets)
-        return _Tokenised(sentence, tokens.ids, owners.float())
+    def _windows(self, sentences: list[Sentence], mentions: list[_Mention]) -> Iterator[_Window]:
+        first_words = np.cumsum([0, *map(len, sentences)])
+        window = _Window([], [])
+        for mention in mentions:
+            if not window.mentions or window.mentions[-1].sentence != mention.sentence:
+                tokens = self._tokenise(sentences[mention.sentence], first_words[mention.sentence])
+                if len(window.tokens) + len(tokens) > WINDOW_TOKENS:
+                    yield window
+                    window = _Window([], [])
+                window.tokens.extend(tokens)
+            window.mentions.append(mention)
+        yield window
 
-    def _encode(self, batch: list[_Tokenised]) -> Window:
-        ids = [token for sentence in batch for token in sentence.ids]
-        first, last = self._tokenizer.encode("").ids
-        states, attentions = self._model.run([first, *ids, last])
-        owners = torch.block_diag(*(s.owners for s in batch))  # type: ignore[no-untyped-call]
-        tokens = torch.nn.functional.pad(owners, (1, 1))
-        return Window(
-            words=[word for sentence in batch for word in sentence.words],
-            openers=[word is sentence.words[0] for sentence in batch for word in sentence.words],
-            tokens=tokens,
-            vectors=average(tokens) @ torch.cat([states[layer - 1] for layer in LAYERS], dim=1),
-            attentions=attentions,
+    def _tokenise(self, sentence: Sentence, first_word: int) -> list[_Token]:
+        spelled, ends = spell(sentence)
+        starts = [end - len(word.text) for word, end in zip(sentence, ends, strict=True)]
+        encoded = self._tokenizer.encode(spelled, add_special_tokens=False)
+        tokens = []
+        for token, (start, end) in zip(encoded.ids, encoded.offsets, strict=True):
+            first, stop = bisect_right(ends, start), bisect_left(starts, end)
+            tokens.append(_Token(token, range(first_word + first, first_word + stop)))
+        return tokens
+
+    def _encode(self, window: _Window) -> list[Mentions]:
+        first, last = (_Token(special, range(0)) for special in self._tokenizer.encode("").ids)
+        tokens = [first, *window.tokens, last]
+        output = self._network.run([token.id for token in tokens])
+        groups = (
+            window.mentions[start : start + WINDOW_MENTIONS]
+            for start in range(0, len(window.mentions), WINDOW_MENTIONS)
         )
+        return [_pool(group, tokens, output.states, output.attention) for group in groups]
 
 
-def overlap(rows: Sequence[Span], columns: Sequence[Span]) -> Tensor:
-    """Whether each of the first spans overlaps each of the second."""
-    first, second = (torch.tensor(spans).reshape(-1, 2) for spans in (rows, columns))
-    return torch.logical_and(second[:, 0] < first[:, 1:], second[:, 1] > first[:, :1])
+def _pool(
+    mentions: list[_Mention], tokens: list[_Token], states: Array, attention: list[Array]
+) -> Mentions:
+    """A mention is the mean of its words, and a word of its tokens. Attention received adds up."""
+    words = np.unique([word for mention in mentions for word in mention.words])
+    mention_words = _holds([mention.words for mention in mentions], words)
+    word_tokens = _holds([token.words for token in tokens], words).T
+    used = np.flatnonzero(word_tokens.any(axis=0))
+    means = _average(mention_words) @ _average(word_tokens[:, used])
+    totals = mention_words @ word_tokens[:, used]
+    between = np.concatenate(
+        [means @ layer[:, used[:, None], used] @ totals.T for layer in attention]
+    )
+    names = [mention.name for mention in mentions]
+    return Mentions(
+        vectors=np.einsum("mt,tw->mw", means, states[used]).astype(np.float16),
+        attention=np.log1p(1000 * between.transpose(1, 2, 0)).astype(np.float16),
+        window=np.full(len(mentions), mentions[0].rank),
+        slot=np.arange(len(mentions)),
+        rank=np.array([mention.rank for mention in mentions]),
+        word=np.array([mention.words.start for mention in mentions]),
+        sentence=np.array([mention.sentence for mention in mentions]),
+        spelling=np.array([[crc32(name.encode()), crc32(name[:4].encode())] for name in names]),
+    )
 
 
-def average(members: Tensor) -> Tensor:
+def _name(words: list[Word], places: range) -> str:
+    return " ".join(words[place].text for place in places).lower()
+
+
+def _holds(ranges: list[range], words: Array) -> Array:
+    """1 where a row's range holds a column's word."""
+    starts, stops = np.array([(each.start, each.stop) for each in ranges]).T
+    return np.asarray((starts[:, None] <= words) & (words < stops[:, None]), np.float32)
+
+
+def _average(members: Array) -> Array:
     """Turn rows of 0 and 1 into the weights of a mean."""
-    return members / members.sum(1, keepdim=True).clamp(min=1)
+    return np.asarray(members / members.sum(axis=1, keepdims=True).clip(min=1))

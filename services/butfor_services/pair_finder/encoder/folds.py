@@ -1,9 +1,12 @@
-"""Which shipped weights may score which EventStoryLine topic."""
+"""Which shipped head may score which EventStoryLine topic."""
 
+from butfor_shared.errors import BadInput
+
+DIRECT = "direct"
+"""The head for users' own text."""
 DEVELOPMENT = "development"
-"""Also the weights for users' own text."""
 
-# Each set of weights, and the topics that it was not fitted on.
+# Each of the corpus's heads, and the topics that it was not fitted on.
 HELD_OUT: dict[str, tuple[str, ...]] = {
     DEVELOPMENT: ("37", "41"),
     "fold-1": ("1", "3", "4", "5"),
@@ -14,10 +17,11 @@ HELD_OUT: dict[str, tuple[str, ...]] = {
 }
 
 
-def weights_for(held_out: str | None) -> str:
-    if held_out is None:
-        return DEVELOPMENT
+def head_without(topic: str | None) -> str:
     for name, topics in HELD_OUT.items():
-        if held_out in topics:
+        if topic in topics:
             return name
-    raise ValueError(f"{held_out!r} is not an EventStoryLine topic")
+    raise BadInput(
+        f"--held-out needs an EventStoryLine topic as the document's group, not {topic!r}; "
+        "other text is unseen already, so leave the setting out"
+    )

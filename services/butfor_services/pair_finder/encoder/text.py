@@ -1,17 +1,16 @@
-"""Split text into sentences of words, each word with its character offsets."""
+"""A text as sentences of words, each word with its character offsets."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
-Span = tuple[int, int]
+from butfor_shared.sentences import Span, split_sentences
 
 # The limits keep a sentence within one window of the backbone, whatever the input.
 _WORD = re.compile(r"\w{1,24}(?:['\u2019]t\b)?|[^\w\s]")
 _MAX_SENTENCE_WORDS = 120
-_ABBREVIATION = re.compile(r"[A-Z]|[amp]|Mrs?|Ms|Dr|St|No|Lt|Sgt|Gen|Col|Capt|Jr|Inc|Co|vs")
-_STOPS = frozenset(".!?")
 _NO_SPACE_BEFORE = frozenset(".,;:!?)%'\u2019")
 
 
@@ -24,31 +23,25 @@ class Word(NamedTuple):
 Sentence = list[Word]
 
 
+class Place(NamedTuple):
+    """Sentences and words are counted from the start of the text."""
+
+    sentence: int
+    words: range
+
+
 def count_words(text: str) -> int:
     """Punctuation counts too, as it does in the corpora."""
     return len(_WORD.findall(text))
 
 
-def split_sentences(text: str) -> list[Sentence]:
-    sentences: list[Sentence] = []
-    for match in _WORD.finditer(text):
-        word = Word(match.group(), *match.span())
-        if not sentences or _starts_sentence(text, sentences[-1], word):
-            sentences.append([])
-        sentences[-1].append(word)
+def split_words(text: str) -> list[Sentence]:
+    sentences = []
+    for start, end in split_sentences(text):
+        words = [Word(found.group(), *found.span()) for found in _WORD.finditer(text, start, end)]
+        starts = range(0, len(words), _MAX_SENTENCE_WORDS)
+        sentences += [words[first : first + _MAX_SENTENCE_WORDS] for first in starts]
     return sentences
-
-
-def _starts_sentence(text: str, before: Sentence, word: Word) -> bool:
-    last = before[-1]
-    gap = text[last.end : word.start]
-    if len(before) >= _MAX_SENTENCE_WORDS or gap.count("\n") > 1:
-        return True
-    if "\n" in gap:
-        wrapped = word.text[0].islower() or last.text == "," or last.text in ("the", "of", "a")
-        return last.text in _STOPS or not wrapped
-    abbreviated = len(before) > 1 and _ABBREVIATION.fullmatch(before[-2].text)
-    return bool(gap) and last.text in _STOPS and word.text[0].isupper() and not abbreviated
 
 
 def spell(sentence: Sentence) -> tuple[str, list[int]]:
@@ -70,15 +63,15 @@ def spell(sentence: Sentence) -> tuple[str, list[int]]:
     return (f"{spelled}." if spelled[-1].isalnum() else spelled), ends
 
 
-def snap(spans: Sequence[Span], sentences: Sequence[Sentence]) -> list[tuple[int, Span]]:
-    """Each span's sentence, and the span grown to whole words and cut to that sentence."""
-    words = [(place, word) for place, sentence in enumerate(sentences) for word in sentence]
-    if spans and not words:
-        raise ValueError("the text has events but no words")
-    ends = [word.end for _, word in words]
-    snapped = []
+def snap(spans: Sequence[Span], sentences: Sequence[Sentence]) -> list[Place]:
+    """Each span is grown to whole words, and cut to the sentence in which it starts."""
+    words = [word for sentence in sentences for word in sentence]
+    starts, ends = [word.start for word in words], [word.end for word in words]
+    sentence_stops = list(accumulate(map(len, sentences)))
+    places = []
     for start, end in spans:
-        place, first = words[min(bisect_right(ends, start), len(words) - 1)]
-        last = max((word.end for word in sentences[place] if word.start < end), default=0)
-        snapped.append((place, (first.start, max(first.end, last))))
-    return snapped
+        first = min(bisect_right(ends, start), len(words) - 1)
+        sentence = bisect_right(sentence_stops, first)
+        stop = min(bisect_left(starts, end), sentence_stops[sentence])
+        places.append(Place(sentence, range(first, max(stop, first + 1))))
+    return places

@@ -1,0 +1,1 @@
+"""Fits the heads that score the pairs of given events."""
