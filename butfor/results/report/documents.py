@@ -1,17 +1,14 @@
 """The sections on an analyst's own documents: root causes, graphs and evidence."""
 
 from base64 import b64encode
-from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
-from butfor.results.analyses import Analysis
 from butfor.results.report.drawing import Drawing, draw
 from butfor.results.report.examples import PageData
 from butfor.results.report.findings import Finding
 from butfor.results.report.parts import Cell, Section, Table
-from butfor_services.metrics.themes import Cause, group_causes
+from butfor.run.folder import Analysis
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.excerpts import excerpt
 from butfor_shared.messages import Graph, Link, Verdict, Wording
@@ -47,30 +44,18 @@ class DocumentSections:
         """Without a page for them, no passages or replies are kept."""
         self._page, self._store = page, store
         self._panels: list[Panel] = []
-        self._causes: list[Cause] = []
         self._support: dict[str, tuple[Verdict, Wording]] = {}
-        self._told = Counter[str]()
         self._count = self._characters = 0
 
     def add(self, analysis: Analysis) -> None:
-        graph = analysis.graph
         self._count += 1
-        if graph.root_causes and len(self._causes) < MOST_GROUPED:
-            root = graph.root_causes[0]
-            link, label = graph.effects[root][0], graph.labels[root]
-            self._causes.append(Cause(graph.id, label, link.verdict))
-            self._told[label] += 1
-            if self._told[label] <= PER_THEME:
-                self._support[link.verdict] = _support(analysis, link)
         if len(self._panels) < MOST_SHOWN and self._characters < MOST_CHARACTERS:
             self._characters += len(analysis.text)
             self._panels.append(self._panel(analysis))
 
     def findings(self) -> list[Finding]:
         if self._count > 5:
-            common = [g for g in self._groups[:3] if len(g) > 1]
-            claim = "{} of {} reports have a root cause like “{}”."
-            return [Finding(claim.format(len(g), self._count, g[0].label), "") for g in common]
+            return []
         return [
             Finding(f"{p.name}: the likeliest root cause is “{p.roots[0][0]}”.", p.note or "")
             if p.roots
@@ -84,35 +69,14 @@ class DocumentSections:
             if len(self._panels) == self._count
             else f"The first {len(self._panels)} reports"
         )
-        return [Section("Root causes across reports", self._themes()), Section(title, self._panels)]
-
-    @cached_property
-    def _groups(self) -> list[list[Cause]]:
-        return group_causes(self._causes)
-
-    def _themes(self) -> list[Table]:
-        if self._count < 2 or not self._causes:
-            return []
-        note = "Each report's top root cause, grouped by wording."
-        if len(self._causes) == MOST_GROUPED:
-            note += f" Only the first {MOST_GROUPED:,} reports are counted."
-        table = Table("Root causes", note, ["Root cause", "Reports", "Which"])
-        for number, group in enumerate(self._groups[:MOST_THEMES]):
-            key, names = f"theme-{number}", ", ".join(cause.document for cause in group[:20])
-            for cause in [c for c in group if c.evidence in self._support][:PER_THEME]:
-                self._show(*self._support[cause.evidence])
-            if self._page:
-                self._page.alias(key, [cause.evidence for cause in group])
-            count = Cell(str(len(group)), len(group))
-            table.rows.append([Cell(group[0].label, examples=key), count, Cell(names)])
-        return [table]
+        return [Section(title, self._panels)]
 
     def _panel(self, analysis: Analysis) -> Panel:
         graph, panel = analysis.graph, Panel(analysis.graph.id, analysis.graph.note)
         roots = graph.root_causes[:ROOTS_SHOWN]
         panel.roots = [(graph.labels[r], self._evidence(analysis, r), r) for r in roots]
         panel.pieces = _pieces(analysis.text, graph, roots) if self._page else []
-        if not graph.links:
+        if not graph.links or not roots:
             return panel
         panel.drawing = draw(graph, roots[:3])
         strongest = sorted(graph.links, key=lambda link: -link.strength)[:MOST_LINKS]
@@ -137,8 +101,8 @@ class DocumentSections:
 
     def _evidence(self, analysis: Analysis, root: str) -> str:
         """The key of the root cause's strongest links."""
-        links = analysis.graph.effects[root][:3]
-        key = f"root-{links[0].verdict}"
+        links = analysis.graph.effects.get(root, [])[:3]
+        key = f"root-{analysis.graph.id}-{root}"
         for link in links:
             self._show(*_support(analysis, link))
         if self._page:

@@ -85,7 +85,7 @@ def _grow(graph: Graph, roots: list[str]) -> tuple[list[Link], list[list[str]]]:
     for root in roots[1:]:
         path = _way_in(graph, root, depths)
         if place(root, depths[path[-1].effect] - len(path) if path else min(depths.values())):
-            for link in path or graph.steps[root][:1]:
+            for link in path or graph.steps.get(root, [])[:1]:
                 follow(link, most_causes=3)
     strongest = sorted(chain(*graph.steps.values()), key=lambda link: -link.strength)
     while any(map(follow, strongest)):

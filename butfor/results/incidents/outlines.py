@@ -1,0 +1,85 @@
+"""What is said of one report, in the order in which the terminal, a ticket and the page say it."""
+
+from typing import NamedTuple
+
+from butfor_services.metrics.themes.findings import Finding, finding_of, suspected_causes
+from butfor_shared.excerpts import sentence_around
+from butfor_shared.messages import Event, Graph, Role
+from butfor_shared.messages.links import Chain
+
+HEADLINES: dict[Finding, str] = {
+    "established": "A root cause is established",
+    "suspected": "No cause is established; one is suspected",
+    "none": "No cause is established",
+    "unfinished": "It could not be fully analysed",
+}
+HEADINGS: dict[Role, str] = {
+    "trigger": "Trigger",
+    "contributing": "Contributing",
+    "impact": "Impact",
+}
+
+
+class Outline(NamedTuple):
+    finding: Finding
+    root_causes: list[Event]
+    parts: dict[str, list[Event]]
+    """By heading, with none empty. Events that the user gave have no roles, and so no parts."""
+    chain: Chain
+    """The main chain, where there are no parts to show instead."""
+    remarks: list[str]
+    """The graph's note, if it says more than the headline, and where its witnesses disagree."""
+
+
+def outline_of(graph: Graph) -> Outline:
+    events, finding = {event.id: event for event in graph.events}, finding_of(graph)
+    suspected = suspected_causes(graph)
+    parts = {"Suspected": suspected}
+    for role, heading in HEADINGS.items():
+        parts[heading] = [e for e in graph.events if e.role == role and e not in suspected]
+    parts = {heading: listed for heading, listed in parts.items() if listed}
+    has_roles = any(event.role for event in graph.events)
+    remarks = [graph.note] if graph.note and finding not in ("none", "suspected") else []
+    if graph.disagreement and "root-cause" not in graph.corrected:
+        remarks.append(f"The readings differ. {graph.disagreement}")
+    return Outline(
+        finding=finding,
+        root_causes=[events[name] for name in graph.root_causes[:3]],
+        parts=parts,
+        chain=() if has_roles else graph.main_chain(),
+        remarks=remarks,
+    )
+
+
+def quote_of(event: Event, text: str) -> str:
+    """The sentence that holds it. A root cause in the user's own words has none."""
+    if event.start == event.end:
+        return ""
+    start, end = sentence_around(text, (event.start, event.end))
+    return one_line(text[start:end])
+
+
+def one_line(words: str) -> str:
+    return " ".join(words.split())
+
+
+def percent(probability: float) -> str:
+    """Nothing that a model reads is certain."""
+    return f"{min(max(probability, 0.01), 0.99):.0%}"
+
+
+def spell(graph: Graph, chain: Chain) -> str:
+    spelt = graph.labels[chain[0].cause]
+    for link in chain:
+        arrow = "->" if link.probability is None else f"-({link.probability:.2f})->"
+        spelt += f" {arrow} {graph.labels[link.effect]}"
+    return one_line(spelt)
+
+
+def first_root_cause(graph: Graph | None) -> str:
+    """For a comparison, in which a run may lack the report."""
+    if graph is None:
+        return "(not in this run)"
+    if graph.root_causes:
+        return one_line(graph.labels[graph.root_causes[0]])
+    return f"({HEADLINES[finding_of(graph)].lower()})"

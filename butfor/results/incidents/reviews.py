@@ -1,0 +1,169 @@
+"""Passes a run's graphs through the user's corrections, the categories and the grouping."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from butfor.run.folder import RunFolder
+from butfor_services.graph_builder.categories import Categoriser, category_names, needs_category
+from butfor_services.graph_builder.corrections import (
+    NONE,
+    Correction,
+    DoesNotApply,
+    correct,
+    read_corrections,
+)
+from butfor_services.metrics.themes.findings import is_blank_template
+from butfor_services.metrics.themes.recurring import Group, find_recurring
+from butfor_services.metrics.themes.trends import date_of
+from butfor_shared.errors import BadInput
+from butfor_shared.meaning import Embed, Meaning, has_stated_cause, meanings_of, remembering
+from butfor_shared.messages import Block, Graph, Verdict
+from butfor_shared.messages.categories import Category
+from butfor_shared.user_files import read_categories
+
+CORRECTIONS = "corrections.yaml"
+MOST_VERDICTS = 2000
+"""How many links keep their models' answers. More would not fit on the page."""
+
+
+class Source(NamedTuple):
+    text: str = ""
+    blocks: tuple[Block, ...] = ()
+
+
+@dataclass(frozen=True)
+class Review:
+    """A report is known by its place in `graphs`."""
+
+    graphs: list[Graph]
+    sources: list[Source]
+    categories: list[str]
+    groups: list[Group]
+    similar: dict[int, list[int]]
+    templates: set[int]
+    """Blank templates, which are not counted as reports."""
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    corrections: list[Correction] = field(default_factory=list)
+    """Those that were applied."""
+    problems: list[str] = field(default_factory=list)
+    """A line for each correction that was not."""
+    corrections_file: Path | None = None
+
+    @cached_property
+    def reports(self) -> dict[int, Graph]:
+        return {p: graph for p, graph in enumerate(self.graphs) if p not in self.templates}
+
+    @cached_property
+    def group_of(self) -> dict[int, Group]:
+        return {place: group for group in self.groups for place in group.members}
+
+    def name_of(self, group: Group) -> str:
+        graph = self.graphs[group.named_after]
+        return group.name or (graph.labels[graph.root_causes[0]] if graph.root_causes else graph.id)
+
+    def place_of(self, document: str) -> int:
+        """By its id, or by a part that no other id has."""
+        ids = [graph.id for graph in self.graphs]
+        found = [place for place, name in enumerate(ids) if name == document]
+        found = found or [place for place, name in enumerate(ids) if document in name]
+        if len(found) != 1:
+            known = ", ".join([ids[place] for place in found][:5] or ids[:5])
+            count = len(found) or "No"
+            raise BadInput(f"{count} reports have {document!r} in their id; ids include {known}")
+        return found[0]
+
+    def without_text(self, graphs: list[Graph]) -> "Review":
+        """`graphs` stand in for its own. Nothing else that holds words is carried over."""
+        groups = [Group(group.members, group.named_after) for group in self.groups]
+        sources = [Source()] * len(graphs)
+        return Review(graphs, sources, self.categories, groups, self.similar, self.templates)
+
+
+def review(folder: RunFolder) -> Review:
+    """Blocks. It asks no LLM, and the folder remembers what each statement means."""
+    graphs, sources, verdicts = _read(folder)
+    settings = folder.manifest.settings
+    categories = read_categories(settings.get("categories") or ())
+    file = Path(settings.get("corrections") or folder.path / CORRECTIONS)
+    exists = settings.get("corrections") or file.exists()
+    written = read_corrections(file) if exists else []
+    names = category_names(categories)
+    corrections, problems = _apply(written, graphs, sources, names)
+
+    templates = {p for p, graph in enumerate(graphs) if is_blank_template(graph, sources[p].text)}
+    stated = [p for p, graph in enumerate(graphs) if has_stated_cause(graph) and p not in templates]
+    stated.sort(key=lambda place: date_of(graphs[place]) or "~")  # The undated come last.
+    embed = remembering(folder.database)
+    found = meanings_of([(graphs[place], sources[place].text) for place in stated], embed)
+    meanings = dict(zip(stated, found, strict=True))
+    _categorise(graphs, meanings, categories, embed)
+
+    places = {graph.id: place for place, graph in enumerate(graphs)}
+    chosen = {
+        places[each.report]: None if each.group.casefold() == NONE else each.group
+        for each in corrections
+        if each.group
+    }
+    groups, similar = find_recurring(graphs, meanings, chosen)
+    return Review(
+        graphs=graphs,
+        sources=sources,
+        categories=names,
+        groups=groups,
+        similar=similar,
+        templates=templates,
+        verdicts=verdicts,
+        corrections=corrections,
+        problems=[f"{file.name}, {problem}" for problem in problems],
+        corrections_file=file,
+    )
+
+
+def _read(folder: RunFolder) -> tuple[list[Graph], list[Source], dict[str, Verdict]]:
+    graphs, sources = [], []
+    verdicts: dict[str, Verdict] = {}
+    for analysis in folder.analyses():
+        graphs.append(analysis.graph)
+        sources.append(Source(analysis.text, analysis.blocks))
+        for name, verdict in analysis.verdicts.items():
+            if verdict.answers and len(verdicts) < MOST_VERDICTS:
+                verdicts[name] = verdict
+    return graphs, sources, verdicts
+
+
+def _apply(
+    corrections: list[Correction], graphs: list[Graph], sources: list[Source], names: list[str]
+) -> tuple[list[Correction], list[str]]:
+    """Replaces each graph that is corrected. Gives those applied, and why the others were not."""
+    places = {graph.id: place for place, graph in enumerate(graphs)}
+    applied, problems = [], []
+    for number, correction in enumerate(corrections, start=1):
+        try:
+            if (place := places.get(correction.report)) is None:
+                raise DoesNotApply(f"the run has no report “{correction.report}”")
+            graphs[place] = correct(graphs[place], sources[place].text, correction, names)
+            applied.append(correction)
+        except DoesNotApply as reason:
+            problems.append(f"entry {number}: {reason}")
+    return applied, problems
+
+
+def _categorise(
+    graphs: list[Graph], meanings: dict[int, Meaning], categories: Sequence[Category], embed: Embed
+) -> None:
+    """Replaces each graph that needs a category."""
+    names = category_names(categories)
+    if not (waiting := [place for place in meanings if needs_category(graphs[place], names)]):
+        return
+    taught = [
+        (str(graphs[place].category), meaning)
+        for place, meaning in meanings.items()
+        if "category" in graphs[place].corrected
+    ]
+    categoriser = Categoriser(categories, embed, taught)
+    for place in waiting:
+        category = categoriser.choose(meanings[place])
+        graphs[place] = graphs[place].model_copy(update={"category": category})

@@ -1,0 +1,97 @@
+"""Vectors for what statements mean, for sorting root causes and finding those that recur."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from butfor_shared.ids import digest
+from butfor_shared.messages import Graph
+
+Vectors = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Vectors]
+"""Gives a row of length 1 for each text."""
+
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+WIDTH, MOST_TOKENS = 384, 256
+OPENING_CHARACTERS = 1500
+CAUSES = ("root-cause", "trigger", "contributing", "step")
+
+
+class Meaning(NamedTuple):
+    """Three views of why an incident happened, from the narrowest."""
+
+    root_cause: Vectors
+    causes: Vectors
+    report: Vectors
+
+
+def meanings_of(reports: Sequence[tuple[Graph, str]], embed: Embed) -> list[Meaning]:
+    """Each report is a graph with a root cause, and its text."""
+    wordings = [_wordings(graph, text) for graph, text in reports]
+    texts = list(dict.fromkeys(text for views in wordings for view in views for text in view))
+    vectors = dict(zip(texts, embed(texts), strict=True))
+    return [
+        Meaning(*(unit(np.sum([vectors[text] for text in view], axis=0)) for view in views))
+        for views in wordings
+    ]
+
+
+def has_stated_cause(graph: Graph) -> bool:
+    """Events that the user gave are single words as a rule, and mean too little on their own."""
+    return bool(graph.root_causes) and any(event.role for event in graph.events)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.maximum(lengths, np.float32(1e-9))
+
+
+def embed(texts: Sequence[str]) -> Vectors:
+    """Blocks, and downloads the model on first use."""
+    if not texts:
+        return np.zeros((0, WIDTH), np.float32)
+    from butfor_shared.inference import in_parallel
+
+    return unit(np.array(in_parallel(_load(), texts)))
+
+
+def remembering(database: sqlite3.Connection) -> Embed:
+    """An `embed` that keeps its vectors, so that a report costs nothing the second time."""
+    database.execute("CREATE TABLE IF NOT EXISTS cache_meanings (id TEXT PRIMARY KEY, vector BLOB)")
+
+    def recall(key: str) -> bytes | None:
+        row = database.execute("SELECT vector FROM cache_meanings WHERE id = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+    def embed_once(texts: Sequence[str]) -> Vectors:
+        keys = {text: digest(REVISION, text) for text in texts}
+        known = {text: stored for text, key in keys.items() if (stored := recall(key))}
+        if new := [text for text in keys if text not in known]:
+            known |= {text: row.tobytes() for text, row in zip(new, embed(new), strict=True)}
+            rows = [(keys[text], known[text]) for text in new]
+            database.executemany("INSERT OR REPLACE INTO cache_meanings VALUES (?, ?)", rows)
+            database.commit()
+        return np.frombuffer(b"".join(known[text] for text in texts), np.float32).reshape(-1, WIDTH)
+
+    return embed_once
+
+
+def _wordings(graph: Graph, text: str) -> tuple[list[str], list[str], list[str]]:
+    root = graph.labels[graph.root_causes[0]]
+    causes = [graph.labels[event.id] for event in graph.events if event.role in CAUSES]
+    return [root], causes or [root], [text[:OPENING_CHARACTERS]]
+
+
+@cache
+def _load() -> Callable[[str], Vectors]:
+    from butfor_shared.inference import Checkpoint, Network, Recipe
+
+    checkpoint = Checkpoint(MODEL, REVISION)
+    tokenizer, network = checkpoint.tokenizer(), Network(checkpoint, Recipe())
+    tokenizer.enable_truncation(MOST_TOKENS)
+    return lambda text: network.run(tokenizer.encode(text).ids).states.mean(axis=0)
