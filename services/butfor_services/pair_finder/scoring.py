@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from butfor_services.pair_finder.encoder.folds import DIRECT, head_without
 from butfor_services.pair_finder.language import why_unreadable
 from butfor_services.pair_finder.pairs import Candidate, Found, distance, given_pairs
-from butfor_shared.messages import Document, Method, Scores, Sweep
+from butfor_shared.messages import Document, Method, Sweep
 from butfor_shared.messages.sweeps import NEED_NO_MODEL
 
 if TYPE_CHECKING:

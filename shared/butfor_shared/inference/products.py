@@ -25,12 +25,13 @@ def int8_product(graph: Graph, vectors: Value, weights: Array) -> Value:
     range. Rotating both factors alike spreads those out, and leaves the product as it was.
     """
     rotation = _hadamard(_BLOCK)
-    weights = (weights.reshape(-1, _BLOCK) @ rotation).reshape(weights.shape)
+    width = weights.shape[1]
+    weights = (weights.reshape(-1, _BLOCK) @ rotation).reshape(-1, width)
     weight_scales = np.abs(weights).max(axis=1) / _LARGEST + _TINY
     weight_bytes = np.rint(weights.T / weight_scales).astype(np.int8)
 
     blocks = graph.op("MatMul", graph.op("Reshape", vectors, integers(-1, _BLOCK)), rotation)
-    rotated = graph.op("Reshape", blocks, integers(-1, weights.shape[1]))
+    rotated = graph.op("Reshape", blocks, integers(-1, width))
     peaks = graph.op("ReduceMax", graph.op("Abs", rotated), integers(1))
     scales = graph.op("Add", graph.op("Div", peaks, _LARGEST), _TINY)
     vector_bytes = graph.op("QuantizeLinear", graph.op("Div", rotated, scales), _ONE, _ZERO_POINT)
@@ -53,7 +54,7 @@ def _byte_product(graph: Graph, vectors: Value, weights: Array, weight_scales: A
 
 def _hadamard(size: int) -> Array:
     """A rotation that gives each of a power of two dimensions an equal share of every other."""
-    matrix = np.ones((1, 1))
+    matrix: Array = np.ones((1, 1))
     while len(matrix) < size:
         matrix = np.kron(matrix, [[1, 1], [1, -1]])
-    return (matrix / np.sqrt(size)).astype(np.float32)
+    return np.asarray(matrix / np.sqrt(size), np.float32)

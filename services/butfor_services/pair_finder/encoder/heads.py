@@ -86,7 +86,7 @@ def pivot_features(length: int, count: int, distances: Array, density: float) ->
 
     That is the mean probability of the text's pairs, which differs much from story to story.
     """
-    values = (length, count, distances)
+    values: tuple[int | Array, ...] = (length, count, distances)
     reached = [value >= edge for value, edges in zip(values, _BANDS, strict=True) for edge in edges]
     odds = logit(np.clip(density, 1e-6, 1 - 1e-6))
     return np.stack(np.broadcast_arrays(1.0, *reached, odds), axis=1)
