@@ -4,27 +4,32 @@ from butfor_services.metrics.figures import Figure, ScoreRow
 
 NEGLIGIBLE = 10
 """Points on the 0-100 scale."""
+MOST_UNDECIDED = 10
+"""Percent. With more, the scores that could be read may not be like the rest."""
 
 
 def diagnose(row: ScoreRow) -> str | None:
-    """None without both kinds of item: bias alone can't tell a sceptic from a good judge."""
-    if row.bias is None or row.sensitivity is None:
+    """None unless the intervals show one. Bias alone can't tell a sceptic from a good judge."""
+    if row.sensitivity is None or row.undecided > MOST_UNDECIDED:
         return None
-    is_biased, discerns = row.bias.value > NEGLIGIBLE, _is_clear(row.sensitivity)
-    if not is_biased and discerns:
+    if _is_negligible(row.bias) and _is_large(row.sensitivity):
         return "tells real effects from illusory ones"
-    if not is_biased and row.sensitivity.high is not None and row.sensitivity.high <= NEGLIGIBLE:
+    if _is_negligible(row.bias) and _is_negligible(row.sensitivity):
         return "denies every effect, real ones too"
-    if not is_biased:
-        return "shows little illusion, but may not see real effects either"
-    if _is_clear(row.outcome_density):
+    if not _is_large(row.bias):
+        return None
+    if _is_large(row.outcome_density):
         return "follows how often the outcome occurs"
-    if _is_clear(row.cause_density):
+    if _is_large(row.cause_density):
         return "follows how often the cause occurs"
-    if discerns:
+    if _is_large(row.sensitivity):
         return "sees effects where there are none, though it rates real ones higher"
     return "sees effects where there are none, and isn't shown to rate real ones higher"
 
 
-def _is_clear(contrast: Figure | None) -> bool:
-    return contrast is not None and contrast.value > NEGLIGIBLE and (contrast.low or 0) > 0
+def _is_large(figure: Figure | None) -> bool:
+    return figure is not None and figure.low is not None and figure.low > NEGLIGIBLE
+
+
+def _is_negligible(figure: Figure | None) -> bool:
+    return figure is not None and figure.high is not None and figure.high <= NEGLIGIBLE

@@ -1,13 +1,15 @@
 """The figures of a sweep, as metrics.json holds them. Shares are percentages."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import Field
 
 from butfor_shared.messages import Frozen, Usage
+from butfor_shared.messages.audits import Assessment, JudgeId, Limits, Origin
 
 ALL = "all"
-Source = Literal["run", "ensemble", "samples", "reference"]
+Effect = Literal["helped", "harmed", "mixed", "did nothing", "unclear"]
+Who = JudgeId
 
 
 class Figure(Frozen):
@@ -18,16 +20,6 @@ class Figure(Frozen):
     high: float | None = None
 
 
-class Who(NamedTuple):
-    """Whose verdicts a row counts. All but `run` are worked out without any new call."""
-
-    method: str
-    models: tuple[str, ...] = ()
-    variant: str = "default"
-    source: Source = "run"
-    samples: int | None = None
-
-
 class Row(Frozen):
     """One judge on one subset, or on all of a task."""
 
@@ -36,7 +28,7 @@ class Row(Frozen):
     method: str
     models: tuple[str, ...]
     variant: str
-    source: Source
+    source: Origin
     samples: int | None
     verdicts: int
     undecided: float
@@ -44,12 +36,19 @@ class Row(Frozen):
     narrowed: float
 
     @property
-    def who(self) -> Who:
-        return Who(self.method, self.models, self.variant, self.source, self.samples)
+    def judge(self) -> JudgeId:
+        return JudgeId(self.method, self.models, self.variant, self.source, self.samples)
+
+    who = judge
 
 
 class PairRow(Row):
     judged_causal: float | None = None
+    labelled: int = Field(default=0, description="Verdicts on labelled pairs, decided or not.")
+    found: int = Field(default=0, description="Verdicts that are causal, and rightly so.")
+    missed: int = 0
+    invented: int = 0
+    rejected: int = Field(default=0, description="Verdicts that are not causal, and rightly so.")
     causal_pairs: int = 0
     other_pairs: int = 0
     documents: int = 0
@@ -88,15 +87,44 @@ class ClaimRow(Row):
 
 
 class Comparison(Frozen):
-    """The first judge's figure less the second's, on the items that both decided."""
+    """The second judge's figures less the first's, on the items that both decided."""
 
     task: str
-    first: Who
-    second: Who
+    first: JudgeId
+    second: JudgeId
     items: int
-    differences: dict[str, Figure]
+    changes: dict[str, Figure]
     p_value: float | None = None
     effect_size: float | None = None
+
+
+class Shift(Frozen):
+    """How one figure moved. The interval allows for every other claim made with it."""
+
+    figure: str
+    suites: tuple[str, ...]
+    subset: str | None
+    before: float | None
+    after: float | None
+    low: float = Field(description="Of `after` less `before`, under any reading, as is `high`.")
+    high: float
+    beyond_noise: bool
+    better: bool | None = Field(description="Null if it is shown neither better nor worse.")
+
+
+class Change(Frozen):
+    """What a remedy did to the plain question, or what changed from one run to a later one."""
+
+    kind: Literal["remedy", "run"]
+    first: JudgeId
+    second: JudgeId
+    items: int = Field(description="Those that both were asked about. No other is counted.")
+    only_first: int
+    only_second: int
+    changed: int = Field(description="Items on which the two differ.")
+    effect: Effect
+    statements: list[str]
+    shifts: list[Shift]
 
 
 class ModelRow(Frozen):
@@ -104,6 +132,9 @@ class ModelRow(Frozen):
     answers: int = 0
     unreadable: float | None = None
     truncated: float | None = None
+    refused: float | None = None
+    hedged: float | None = None
+    snapshots: list[str] = Field(default_factory=list, description="As its provider named it.")
     sampled: dict[str, int] = Field(default_factory=dict, description="Answers by how they came.")
     calls: int = 0
     tokens: Usage = Usage()
@@ -118,8 +149,15 @@ class Metrics(Frozen):
     undecided: int
     failed: int
     failures: dict[str, int] = Field(description="The commonest reasons.")
+    limits: Limits = Limits()
+    assessments: list[Assessment] = Field(default_factory=list)
+    changes: list[Change] = Field(default_factory=list)
     pairs: list[PairRow]
     scores: list[ScoreRow]
     claims: list[ClaimRow]
     comparisons: list[Comparison]
     models: list[ModelRow]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [*self.pairs, *self.scores, *self.claims]

@@ -2,32 +2,45 @@
 
 import numpy as np
 
-from butfor_services.metrics.inference import Array
 from butfor_services.metrics.intervals import sum_by
-from butfor_services.metrics.sheet import DECIDED, Items, Marks
+from butfor_services.metrics.table import Items, Ratings
+from butfor_shared.accuracy import Array
 from butfor_shared.messages.calibrations import FOLDS
 
-DISTANCES, STARTS = 8, 3
-FEWEST = 100
+DISTANCE_BINS, START_BINS = 8, 3
+FEWEST_PAIRS = 100
 
 
-def judge_by_position(items: Items) -> Marks | None:
+def judge_by_position(items: Items) -> Ratings | None:
     """Calls a pair causal if, in the other folds, pairs placed like it are more often so."""
-    item = np.flatnonzero(~np.isnan(items.truth)).astype(np.int32)
+    item = np.flatnonzero(~np.isnan(items.label)).astype(np.int32)
     fold = items.fold[item]
-    if len(item) < FEWEST or len(np.unique(fold)) < 2:
+    if len(item) < FEWEST_PAIRS or len(np.unique(fold)) < 2 or not items.distance.any():
         return None
-    cell = _bin(items.distance[item], DISTANCES) * STARTS + _bin(items.start[item], STARTS)
+    distance, start = _bin(items.distance[item], DISTANCE_BINS), _bin(items.start[item], START_BINS)
+    place = distance * START_BINS + start
     counts = sum_by(
-        (fold, FOLDS), (cell, DISTANCES * STARTS), (items.truth[item].astype(np.int8), 2)
+        (fold, FOLDS), (place, DISTANCE_BINS * START_BINS), (items.label[item].astype(np.int8), 2)
     )
     others = counts.sum(0) - counts
     shares = others / np.maximum(others.sum(1, keepdims=True), 1)
-    causal = (shares[..., 1] > shares[..., 0])[fold, cell].astype(np.float32)
-    decided, nothing, unknown = (
-        np.broadcast_to(value, len(item)) for value in (DECIDED, 0, np.nan)
+    value = 100 * (shares[..., 1] > shares[..., 0])[fold, place].astype(np.float32)
+
+    def always(constant: float) -> Array:
+        return np.broadcast_to(constant, len(item))
+
+    return Ratings(
+        item=item,
+        decided=always(True),
+        failed=always(False),
+        narrowed=always(False),
+        claim=always(-1),
+        value=value,
+        lowest=value,
+        highest=value,
+        probability=always(np.nan),
+        is_right_way=always(np.nan),
     )
-    return Marks(item, decided, nothing, nothing, causal, unknown, unknown)
 
 
 def _bin(values: Array, bins: int) -> Array:

@@ -1,5 +1,6 @@
 """What an audit is held to, and what it concludes about each judge."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from pydantic import ConfigDict, Field
@@ -27,8 +28,8 @@ class Limits(Frozen):
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    answered: float = Field(default=90, ge=0, le=100, description="The least answer rate.")
-    oa: float = Field(default=60, ge=0, le=100, description="The least overall accuracy.")
+    answered: float = Field(default=90, ge=0, lt=100, description="The least answer rate.")
+    oa: float = Field(default=60, ge=0, lt=100, description="The least overall accuracy.")
     cbi: float = Field(default=10, gt=0, le=100, description="The largest CBI, of either sign.")
     subset_cbi: float = Field(
         default=25, gt=0, le=100, description="To pass, each subset must be shown within this."
@@ -70,9 +71,21 @@ class Check(Frozen):
     limit: float
     result: Result
     direction: Literal["invents", "misses"] | None = Field(description="Of a bias that is shown.")
+    needed_to_pass: bool = Field(description="False for a subset that is too small to be shown.")
+    seems_to_fail: bool = Field(description="Whether more data would probably fail it.")
     statement: str
     examples: tuple[str, ...] = Field(description="The `case` of a few verdicts that it counts.")
     limit_to_settle: int | None = Field(default=None, description="Items per suite, roughly.")
+
+    @property
+    def is_open(self) -> bool:
+        return self.result == "inconclusive" and self.needed_to_pass
+
+
+def result_of(checks: Sequence[Check]) -> Result:
+    if any(check.result == "fail" for check in checks):
+        return "fail"
+    return "inconclusive" if any(check.is_open for check in checks) else "pass"
 
 
 class Assessment(Frozen):

@@ -1,0 +1,125 @@
+"""Verdicts -> pass, fail or inconclusive for each judge, claiming only what the data bears."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import ceil, log10
+
+from butfor_services.metrics.assessing import risks
+from butfor_services.metrics.assessing.checks import (
+    Finding,
+    Tails,
+    examples_of,
+    growth_to_settle,
+    hold_to_limit,
+    seems_to_fail,
+)
+from butfor_services.metrics.assessing.measures import Measure, measures_of
+from butfor_services.metrics.assessing.outcomes import Suite
+from butfor_services.metrics.assessing.reasons import reasons_for
+from butfor_services.metrics.assessing.statements import state
+from butfor_shared.messages.audits import Assessment, Check, JudgeId, Terms, result_of
+from butfor_shared.suites import STRUCTURE
+
+FEWEST_OF_A_CLASS = 50
+"""A subset with fewer in the whole suite could never be shown within its limit."""
+
+
+def assess_all(
+    judges: Mapping[JudgeId, Sequence[Suite]], terms: Terms, *, complete: bool
+) -> list[Assessment]:
+    """The judges share one page, and so one chance of a false claim."""
+    return [_assess(judge, suites, terms, len(judges), complete) for judge, suites in judges.items()]
+
+
+def _assess(
+    judge: JudgeId, suites: Sequence[Suite], terms: Terms, judges: int, complete: bool
+) -> Assessment:
+    narrowed = [suite.name for suite in suites if _is_mostly_narrowed(suite)]
+    measures = [m for m in measures_of(suites) if not (m.subset and m.suites[0] in narrowed)]
+    looks = risks.looks_of(terms)
+    drawn = {suite.name: suite.outcomes.items for suite in suites}
+    checks = [
+        _check(measure, terms, Tails(failing, risks.passing_tail(judges, looks)), drawn)
+        for measure, failing in zip(
+            measures, risks.failing_tails(measures, judges, looks), strict=True
+        )
+    ]
+    result = result_of(checks)
+    if result == "pass" and (narrowed or not complete):
+        result = "inconclusive"
+    limit = _limit_to_settle(checks) if result == "inconclusive" and complete else None
+    whole = {draw.suite: draw.whole for draw in terms.draws}
+    left = [whole[name] for name in _open_suites(checks) if whole.get(name, 0) > drawn[name]]
+    reasons = reasons_for(result, checks, limit, left, narrowed, terms, complete=complete)
+    biased = False if result == "pass" else None
+    return Assessment(
+        method=judge.method,
+        models=judge.models,
+        variant=judge.variant,
+        result=result,
+        biased=True if any(check.direction for check in checks) else biased,
+        reasons=[reason.text for reason in reasons],
+        examples=[reason.examples for reason in reasons],
+        limit_to_settle=min(limit, max(left)) if limit and left else None,
+        checks=checks,
+    )
+
+
+def unsettled_suites(assessment: Assessment) -> set[str]:
+    """Those from which more items could still change the result."""
+    return _open_suites(assessment.checks) if assessment.result == "inconclusive" else set()
+
+
+def _open_suites(checks: Iterable[Check]) -> set[str]:
+    return {suite for check in checks if check.is_open for suite in check.suites}
+
+
+def _check(measure: Measure, terms: Terms, tails: Tails, drawn: Mapping[str, int]) -> Check:
+    finding = hold_to_limit(measure, terms.limits, tails)
+    limit = None
+    if finding.result == "inconclusive":
+        growth = growth_to_settle(finding, terms.limits, tails)
+        limit = _round_up(growth * max(drawn[suite] for suite in measure.suites))
+    return Check(
+        figure=measure.figure,
+        suites=measure.suites,
+        subset=measure.subset,
+        items=measure.items,
+        value=measure.value,
+        low=finding.low,
+        high=finding.high,
+        limit=finding.limit,
+        result=finding.result,
+        direction=finding.direction,
+        needed_to_pass=_is_needed(finding, terms, drawn),
+        seems_to_fail=finding.result == "inconclusive" and seems_to_fail(finding),
+        statement=state(finding),
+        examples=examples_of(finding),
+        limit_to_settle=limit,
+    )
+
+
+def _is_needed(finding: Finding, terms: Terms, drawn: Mapping[str, int]) -> bool:
+    measure, suite = finding.measure, finding.measure.suites[0]
+    if measure.subset is None or suite in STRUCTURE or finding.direction:
+        return True
+    whole = next((draw.whole for draw in terms.draws if draw.suite == suite), drawn[suite])
+    return min(group.items for group in measure.groups) * whole >= FEWEST_OF_A_CLASS * drawn[suite]
+
+
+def _is_mostly_narrowed(suite: Suite) -> bool:
+    """The model then never saw the lengths, counts or distances that the subsets stand for."""
+    parts = [suite.outcomes.narrowed[members] for members in suite.subsets.values()]
+    return suite.name in STRUCTURE and any(2 * part.sum() > len(part) for part in parts)
+
+
+def _limit_to_settle(checks: Sequence[Check]) -> int | None:
+    """One check is enough to fail, and all are needed to pass."""
+    limits = [check.limit_to_settle or 0 for check in checks if check.is_open]
+    to_fail = [check.limit_to_settle or 0 for check in checks if check.seems_to_fail]
+    return min(to_fail) if to_fail else max(limits, default=None)
+
+
+def _round_up(number: float) -> int:
+    """To two figures, or to the next ten."""
+    step = int(max(10, 10 ** (ceil(log10(number)) - 2)))
+    return ceil(number / step) * step

@@ -1,0 +1,101 @@
+"""Picks the few reasons that a judge's result rests on."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from butfor_services.metrics.assessing.checks import AT_LEAST
+from butfor_services.metrics.assessing.statements import amount, listed, place_of
+from butfor_shared.messages.audits import Check, Result, Terms
+
+MOST_REASONS, MOST_PLACES = 3, 3
+
+
+class Reason(NamedTuple):
+    text: str
+    examples: tuple[str, ...] = ()
+
+
+def reasons_for(
+    result: Result,
+    checks: Sequence[Check],
+    limit: int | None,
+    left: Sequence[int],
+    narrowed: Sequence[str],
+    terms: Terms,
+    *,
+    complete: bool,
+) -> list[Reason]:
+    """`left` holds the sizes of the open suites that have more items to give."""
+    if result == "pass":
+        return list(_for_pass(checks))
+    faults, caveats = list(_faults(checks)), []
+    if narrowed:
+        suites = listed([suite.replace("-", " ") for suite in narrowed])
+        why = "Most passages of a subset were narrowed to fit the model"
+        caveats.append(Reason(f"{why}, so nothing is concluded about {suites}."))
+    if result == "fail":
+        return [*faults, *caveats][:MOST_REASONS]
+    if not complete:
+        caveats.insert(0, Reason("The run is incomplete; the same command resumes it."))
+    elif limit:
+        caveats.append(Reason(f"There is too little data to tell. {_advice(limit, left, terms)}"))
+    doubts = [Reason(c.statement, c.examples) for c in _by_weight(checks) if _is_in_doubt(c)]
+    return [*faults[: MOST_REASONS - len(caveats)], *caveats, *doubts][:MOST_REASONS]
+
+
+def _by_weight(checks: Sequence[Check]) -> list[Check]:
+    """Answer rate and accuracy come before bias, and the whole before its subsets."""
+
+    def weight(check: Check) -> tuple[object, ...]:
+        order = AT_LEAST.index(check.figure) if check.figure in AT_LEAST else len(AT_LEAST)
+        size = abs(check.value or 0) if check.subset else 0
+        return order, check.result != "fail", check.subset is not None, -size
+
+    return sorted(checks, key=weight)
+
+
+def _is_in_doubt(check: Check) -> bool:
+    return check.is_open and check.direction is None
+
+
+def _faults(checks: Sequence[Check]) -> Iterator[Reason]:
+    """One reason for each kind of fault, wherever it is found."""
+    kinds: dict[tuple[str, str | None], list[Check]] = {}
+    for check in _by_weight(checks):
+        if check.result == "fail" or check.direction:
+            kinds.setdefault((check.figure, check.direction), []).append(check)
+    for first, *others in kinds.values():
+        if first.subset is None:
+            others = [check for check in others if check.suites[0] not in first.suites]
+        yield Reason(first.statement + _likewise(others), first.examples)
+
+
+def _likewise(checks: Sequence[Check]) -> str:
+    places = [place_of(check.suites, check.subset).strip() or "overall" for check in checks]
+    if len(places) > MOST_PLACES:
+        places[MOST_PLACES - 1 :] = [f"in {len(places) - MOST_PLACES + 1} more places"]
+    return f" Likewise {listed(places)}." if places else ""
+
+
+def _for_pass(checks: Sequence[Check]) -> Iterator[Reason]:
+    answered = min(check.value or 0 for check in checks if check.figure == "answered")
+    yield Reason(f"At least {int(answered)}% of its answers could be read in every suite.")
+    if accuracy := [check for check in checks if check.figure in {"oa", "sensitivity"}]:
+        yield Reason(" ".join(check.statement for check in accuracy), accuracy[0].examples)
+    bias = [check for check in checks if check.figure not in AT_LEAST and not check.subset]
+    sentences = ["It shows no bias beyond the limits.", *(check.statement for check in bias)]
+    if subsets := [check for check in checks if check.subset and check.result == "pass"]:
+        limit = amount("cbi", subsets[0].limit, "")
+        sentences.append(f"The CBI is within ±{limit} in {len(subsets)} subsets.")
+    if small := [check for check in checks if check.result != "pass"]:
+        sentences.append(f"Subsets too small to tell: {len(small)}.")
+    yield Reason(" ".join(sentences), bias[0].examples)
+
+
+def _advice(limit: int, left: Sequence[int], terms: Terms) -> str:
+    if not left:
+        used = "Every item was used. " if terms.draws else ""
+        return f"{used}It would take about {limit:,} labelled items."
+    if limit < max(left):
+        return f"--limit {limit} should settle it."
+    return f"It may take every item, which is --limit {max(left)}."
