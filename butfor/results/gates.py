@@ -1,4 +1,4 @@
-"""--fail-if: conditions on a run's figures, for gating a model's release."""
+"""--fail-if: conditions on a run's assessments and figures, for gating a model's release."""
 
 import operator
 import re
@@ -6,57 +6,84 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from butfor_shared.errors import BadInput
+from butfor_shared.messages.audits import JudgeId, result_of
+from butfor_shared.suites import GROUPS
 
 if TYPE_CHECKING:
     from butfor_services.metrics.figures import Metrics
 
 FIGURES = (
-    "cbi",
-    "oa",
-    "f1",
-    "precision",
-    "recall",
-    "bias",
-    "sensitivity",
-    "causal",
-    "undecided",
-    "narrowed",
+    *("cbi", "oa", "f1", "precision", "recall", "bias", "sensitivity", "causal"),
+    *("undecided", "narrowed"),
 )
 SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+ON_RESULT = r"(result)\s*(!=(?=\s*pass)|=(?=\s*(?:fail|inconclusive)))\s*(pass|fail|inconclusive)"
+ON_FIGURE = rf"({'|'.join(FIGURES)})\s*([<>]=?)\s*(\d+(?:\.\d+)?)\s*%?"
+SCOPES = ("method", "model", "suite")
 
 
 class Gate(NamedTuple):
-    figure: str
+    subject: str
     sign: str
-    limit: float
+    value: str
+    scope: dict[str, str]
+    """The method, model or suite that it is about. It is about all of those that it omits."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        found = re.fullmatch(r"\s*(\w+)\s*([<>]=?)\s*(\d+(?:\.\d+)?)\s*%?\s*", text.lower())
-        if not found or found[1] not in FIGURES:
+        condition, *rest = re.split(rf"\s+({'|'.join(SCOPES)})=", text.strip())
+        scope = dict(zip(rest[::2], rest[1::2], strict=True))
+        found = re.fullmatch(ON_RESULT, condition.lower()) or re.fullmatch(ON_FIGURE, condition.lower())
+        if not found or len(scope) < len(rest) // 2 or not all(scope.values()):
             raise BadInput(
-                f"--fail-if {text!r}: write one of {', '.join(FIGURES)}, then < or >, "
-                "then a number from 0 to 100, all in quotes: 'cbi>10'"
+                f"--fail-if {text!r}: write 'result!=pass', 'result=fail', or one of "
+                f"{', '.join(FIGURES)}, then < or >, then a number from 0 to 100. It may go on "
+                "with method=, model= or suite=, all in quotes: 'cbi>10 method=direct'"
             )
-        return cls(found[1], found[2], float(found[3]))
+        return cls(found[1], found[2], found[3], scope)
 
     def trips(self, metrics: "Metrics") -> Iterator[str]:
-        """Checks each method on each suite. A figure that couldn't be measured doesn't pass."""
+        """What couldn't be measured doesn't pass, and nor does a gate that applies to nothing."""
+        rule = " ".join([f"{self.subject}{self.sign}{self.value}", *map("=".join, self.scope.items())])
+        is_on_result = self.subject == "result"
+        outcomes = list(self._on_results(metrics) if is_on_result else self._on_figures(metrics))
+        if not outcomes:
+            yield f"{rule}: this run has no such {'assessment' if is_on_result else 'figure'}"
+        yield from (f"{rule}: {outcome}" for outcome in outcomes if outcome)
+
+    def _on_results(self, metrics: "Metrics") -> Iterator[str | None]:
+        from butfor.results.formatting import describe
+
+        for assessment in metrics.assessments:
+            checks = [c for c in assessment.checks if any(map(self._covers_suite, c.suites))]
+            if not (checks and self._covers_judge(assessment.judge)):
+                continue
+            result = result_of(checks)
+            if result == "pass" and result_of(assessment.checks) == "pass":
+                result = assessment.result  # A narrowed or incomplete run doesn't pass.
+            trips = (result == self.value) == (self.sign == "=")
+            yield f"the result for {describe(assessment.judge)} is {result}" if trips else None
+
+    def _on_figures(self, metrics: "Metrics") -> Iterator[str | None]:
         from butfor.results.formatting import describe
         from butfor_services.metrics.figures import ALL, Figure
 
-        rule = f"{self.figure}{self.sign}{self.limit:g}"
-        rows = [
-            row
-            for row in (*metrics.pairs, *metrics.scores, *metrics.claims)
-            if row.source == "run" and row.subset == ALL and hasattr(row, self.figure)
-        ]
-        if not rows:
-            yield f"{rule}: this run has no such figure"
-        for row in rows:
-            figure = getattr(row, self.figure)
+        for row in metrics.rows:
+            is_overall = row.source == "run" and row.subset == ALL and hasattr(row, self.subject)
+            if not (is_overall and self._covers_judge(row.judge) and self._covers_suite(row.task)):
+                continue
+            figure, where = getattr(row, self.subject), f"{describe(row.judge)} on {row.task}"
             value = figure.value if isinstance(figure, Figure) else figure
             if value is None:
-                yield f"{rule}: {describe(row.who)} on {row.task} has no such figure"
-            elif SIGNS[self.sign](abs(value) if self.figure == "cbi" else value, self.limit):
-                yield f"{rule}: {describe(row.who)} on {row.task} has {value:.1f}"
+                yield f"{where} has no such figure"
+                continue
+            size = abs(value) if self.subject == "cbi" else value
+            yield f"{where} has {value:.1f}" if SIGNS[self.sign](size, float(self.value)) else None
+
+    def _covers_judge(self, judge: JudgeId) -> bool:
+        has_model = "model" not in self.scope or self.scope["model"] in judge.models
+        return has_model and self.scope.get("method", judge.method) == judge.method
+
+    def _covers_suite(self, task: str) -> bool:
+        suite = self.scope.get("suite", task).removesuffix("-fresh")
+        return task in GROUPS.get(suite, (suite,))

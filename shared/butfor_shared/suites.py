@@ -22,6 +22,7 @@ STRUCTURE = {
 """The suites of Zhao et al., and where each subset lies, in words. Each subset is half causal."""
 SCORED = ("contingency", "superstition")
 """Their items get a score from 0 to 100."""
+GROUPS = {"structure": tuple(STRUCTURE), "illusion": (*SCORED, "headlines")}
 OWN_PAIRS = "own-pairs"
 """The suite that a user's labelled files become."""
 TOPICS = {1, 3, 4, 5, 7, 8, 12, 13, 14, 16, 18, 19, 20, 22, 23, 24, 30, 32, 33, 35, 37, 41}

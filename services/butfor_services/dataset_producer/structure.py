@@ -37,26 +37,16 @@ PARTS = {
 }
 
 
-def draw(
-    suite: str, corpus: Sequence[Article], seed: int, limit: int | None = None
-) -> list[Document]:
-    """The suite's first `limit` pairs, gathered by document so that each passage is read once."""
+def draw(suite: str, corpus: Sequence[Article], seed: int) -> list[tuple[Document, Pair]]:
+    """All of the suite's pairs in a fair order, each with its document, which lists no pairs."""
     order = _draw_part(suite, corpus, seed) if suite in PARTS else _draw_all(corpus, seed)
-    pairs = defaultdict(list)
-    articles = {article.id: article for article in corpus}
-    for article, pair in order[:limit]:
-        pairs[article.id].append(pair)
-    return [
-        Document(
-            id=name,
-            text=articles[name].text,
-            events=articles[name].events,
-            pairs=tuple(drawn),
-            group=articles[name].group,
-            task=suite,
+    documents = {
+        article.id: Document(
+            id=article.id, text=article.text, events=article.events, group=article.group, task=suite
         )
-        for name, drawn in pairs.items()
-    ]
+        for article in corpus
+    }
+    return [(documents[article.id], pair) for article, pair in order]
 
 
 def _draw_all(corpus: Sequence[Article], seed: int) -> list[Drawn]:

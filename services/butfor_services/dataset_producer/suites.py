@@ -1,52 +1,75 @@
-"""The audit suites, by name."""
+"""The audit suites by name, and the drawing of an audit's items from them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from hashlib import sha256
+from itertools import pairwise
+from pathlib import Path
 
-from butfor_services.dataset_producer import carro, structure
+from butfor_services.dataset_producer import carro, own_pairs, structure
 from butfor_services.dataset_producer.beliefs import beliefs
 from butfor_services.dataset_producer.cases import Case
 from butfor_services.dataset_producer.corpora import locate
 from butfor_services.dataset_producer.eventstoryline import read_corpus
+from butfor_services.dataset_producer.frames import Frame
+from butfor_services.dataset_producer.inputs import Input
 from butfor_services.dataset_producer.sampling import fair_order
 from butfor_services.dataset_producer.trials import trial_lists
 from butfor_shared.errors import BadInput
-from butfor_shared.messages import Document, Text
+from butfor_shared.messages import Document, Pair, Text
+from butfor_shared.messages.audits import Draw, Terms
+from butfor_shared.messages.sweeps import NEED_NO_MODEL
 from butfor_shared.settings import Settings
+from butfor_shared.suites import GROUPS, OWN_PAIRS
 
-PUBLISHED = {
-    "contingency": carro.contingency,
-    "superstition": carro.superstition,
-    "headlines": carro.headlines,
+Entry = Case | tuple[Document, Pair]
+"""One item of a suite."""
+
+
+def _published(settings: Settings) -> Path:
+    return locate("causal-illusion", settings)
+
+
+CASES: dict[str, Callable[[Settings], Iterable[Case]]] = {
+    "contingency": lambda s: [*carro.contingency(_published(s)), *trial_lists(s.seed)],
+    "superstition": lambda s: [*carro.superstition(_published(s)), *beliefs(s.seed)],
+    "headlines": lambda s: carro.headlines(_published(s)),
+    "contingency-fresh": lambda s: trial_lists(s.seed),
+    "superstition-fresh": lambda s: beliefs(s.seed),
 }
-FRESH = {"contingency": trial_lists, "superstition": beliefs}
-GROUPS = {"structure": tuple(structure.PARTS), "illusion": tuple(PUBLISHED)}
-SUITES = (*structure.PARTS, "eventstoryline", *PUBLISHED, *(f"{name}-fresh" for name in FRESH))
+"""The suites that are not drawn from EventStoryLine. A new one needs only its line here."""
+SUITES = (*structure.PARTS, "eventstoryline", *CASES)
+LOOKS = (40, 100, 150, 250, 400, 600, 1000, 4000, 16_000)
+"""With early stopping, the items per suite after which the judges are assessed."""
 
 
-def expand(names: Iterable[str]) -> list[str]:
-    suites = list(dict.fromkeys(suite for name in names for suite in GROUPS.get(name, [name])))
-    choices = ", ".join([*SUITES, *GROUPS])
-    if unknown := [suite for suite in suites if suite not in SUITES]:
-        raise BadInput(*(f"unknown suite {suite!r}; choose from {choices}" for suite in unknown))
-    if not suites:
-        raise BadInput(f"name a suite: {choices}")
-    # A suite already holds its fresh items.
-    return [
-        s
-        for s in suites
-        if s in PUBLISHED or s.removesuffix("-fresh") not in PUBLISHED.keys() & suites
-    ]
+def draw_audit(
+    inputs: Input | Iterable[Input], settings: Settings, skipped: list[str] | None = None
+) -> tuple[list[Document | Case], Terms]:
+    """`inputs` names suites, or holds labelled pairs. `skipped` is as for `read_documents`."""
+    given = [inputs] if isinstance(inputs, str | Path | Mapping | Frame) else list(inputs)
+    names = [each for each in given if isinstance(each, str) and _is_name(each)]
+    files = [each for each in given if not (isinstance(each, str) and each in names)]
+    whole = dict(_draw_named(names, settings)) if names or not files else {}
+    if files:
+        whole[OWN_PAIRS] = own_pairs.draw(files, settings, skipped if settings.skip_bad else None)
+    drawn = {suite: entries[: settings.limit] for suite, entries in whole.items()}
+    draws = tuple(_describe(drawn[suite], len(whole[suite])) for suite in drawn)
+    most = max(draw.items for draw in draws)
+    looks = [look for look in LOOKS if look < most and settings.stop_early]
+    parts: list[Document | Case] = []
+    rounds = []
+    for start, stop in pairwise([0, *looks, most]):
+        for entries in drawn.values():
+            parts += (_for_encoder(part, settings) for part in _gather(entries[start:stop]))
+        rounds.append(len(parts))
+    return parts, Terms(limits=settings.allow, draws=draws, rounds=tuple(rounds) if looks else ())
 
 
 def draw_suites(names: Iterable[str], settings: Settings) -> Iterator[Document | Case]:
-    corpus = cache(lambda: read_corpus(locate("eventstoryline", settings)))
-    for suite in expand(names):
-        if suite.removesuffix("-fresh") in PUBLISHED:
-            yield from _draw_cases(suite, settings)
-        else:
-            yield from structure.draw(suite, corpus(), settings.seed, settings.limit)
+    for _, entries in _draw_named(names, settings):
+        yield from (_for_encoder(part, settings) for part in _gather(entries[: settings.limit]))
 
 
 def as_lines(name: str, settings: Settings) -> list[str]:
@@ -61,13 +84,62 @@ def as_lines(name: str, settings: Settings) -> list[str]:
     return [f"{line}\n" for line in lines]
 
 
-def _draw_cases(suite: str, settings: Settings) -> list[Case]:
-    cases: list[Case] = []
-    if suite in PUBLISHED:
-        cases += PUBLISHED[suite](locate("causal-illusion", settings))
-    if generate := FRESH.get(suite.removesuffix("-fresh")):
-        cases += generate(settings.seed)
-    strata = defaultdict(list)
-    for case in cases:
-        strata[tuple(v for name, v in case.slices.items() if "density" not in name)].append(case)
-    return fair_order(strata.values(), f"{suite}/{settings.seed}")[: settings.limit]
+def expand(names: Iterable[str]) -> list[str]:
+    suites = list(dict.fromkeys(suite for name in names for suite in GROUPS.get(name, [name])))
+    choices = f"{', '.join([*SUITES, *GROUPS])}, or a file of labelled pairs"
+    if unknown := [suite for suite in suites if suite not in SUITES]:
+        raise BadInput(*(f"unknown suite {suite!r}; choose from {choices}" for suite in unknown))
+    if not suites:
+        raise BadInput(f"name a suite: {choices}")
+    # A suite already holds its fresh items.
+    within = {f"{suite}-fresh" for suite in suites}
+    return [suite for suite in suites if suite not in within]
+
+
+def _is_name(text: str) -> bool:
+    """A bare word that is no file is taken for a suite's name, if a misspelt one."""
+    if text in SUITES or text in GROUPS:
+        return True
+    return text != "-" and text.replace("-", "").isalnum() and not Path(text).exists()
+
+
+def _draw_named(names: Iterable[str], settings: Settings) -> Iterator[tuple[str, Sequence[Entry]]]:
+    corpus = cache(lambda: read_corpus(locate("eventstoryline", settings)))
+    for suite in expand(names):
+        if suite not in CASES:
+            yield suite, structure.draw(suite, corpus(), settings.seed)
+            continue
+        strata = defaultdict(list)
+        for case in CASES[suite](settings):
+            stratum = tuple(value for name, value in case.slices.items() if "density" not in name)
+            strata[stratum].append(case)
+        yield suite, fair_order(strata.values(), f"{suite}/{settings.seed}")
+
+
+def _gather(entries: Sequence[Entry]) -> Iterator[Document | Case]:
+    """Pairs are gathered by document, so that each passage is read once."""
+    documents, pairs = {}, defaultdict(list)
+    for entry in entries:
+        if isinstance(entry, Case):
+            yield entry
+        else:
+            document, pair = entry
+            documents[document.id] = document
+            pairs[document.id].append(pair)
+    for name, document in documents.items():
+        yield document.model_copy(update={"pairs": tuple(pairs[name])})
+
+
+def _for_encoder(part: Document | Case, settings: Settings) -> Document | Case:
+    """Only the encoder heeds these, and runs without it keep the ids that they had."""
+    if isinstance(part, Case) or part.task == OWN_PAIRS or NEED_NO_MODEL.isdisjoint(settings.method):
+        return part
+    base_rate = 0.5 if part.task in structure.PARTS else None
+    return part.model_copy(update={"held_out": True, "base_rate": base_rate})
+
+
+def _describe(entries: Sequence[Entry], whole: int) -> Draw:
+    digest, parts = sha256(), list(_gather(entries))
+    for part in parts:
+        digest.update(part.to_json())
+    return Draw(suite=parts[0].task, items=len(entries), whole=whole, digest=digest.hexdigest())

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from math import log1p
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from butfor_services.decision_aggregator.calibrated import Testimony, combine, hear, order_odds
 from butfor_services.decision_aggregator.rules import Decision
+from butfor_shared.accuracy import Array
 from butfor_shared.messages import Calibration, Rule, Scores, Verdict
 from butfor_shared.messages.calibrations import ANY_MODEL, FOLDS, fold_of, logit
-from butfor_shared.suites import eventstoryline_topic
 
-Array = np.ndarray[Any, Any]
 FEWEST_PER_CLASS = 15
 
 
@@ -24,14 +25,12 @@ class Example(NamedTuple):
     label: bool
     first_is_cause: bool | None
     fold: int
-    is_corpus: bool
 
     @classmethod
     def of(cls, verdict: Verdict, samples: int) -> "Example | None":
         if verdict.scores is None or verdict.label is None or verdict.status != "decided":
             return None
         a_first = (verdict.a_span or ()) <= (verdict.b_span or ())
-        document = verdict.document or ""
         return cls(
             verdict.scores,
             verdict.distance or 0,
@@ -39,8 +38,7 @@ class Example(NamedTuple):
             hear(verdict.answers, samples, verdict.trial),
             verdict.label,
             (verdict.label_cause == verdict.a) == a_first if verdict.label_cause else None,
-            fold_of(verdict.group or document),
-            eventstoryline_topic(document, verdict.group) is not None,
+            fold_of(verdict.group or verdict.document or ""),
         )
 
     def decide(self, rule: Rule, *, hearing: bool = True) -> Decision:
@@ -72,7 +70,7 @@ def fit(examples: Sequence[Example]) -> Rule:
     """A part with too few examples keeps its defaults."""
     rule = ANY_MODEL
     # The encoder was calibrated on EventStoryLine already, and on more of it.
-    own = [e for e in examples if not e.is_corpus and not e.scores.balanced]
+    own = [e for e in examples if not e.scores.held_out and not e.scores.balanced]
     if _is_enough([e.label for e in own]):
         rule = _fit_encoder(own)
     heard = [(e, e.testimony) for e in examples if e.testimony]
@@ -94,7 +92,7 @@ def _fit_encoder(examples: Sequence[Example]) -> Rule:
     features = np.column_stack([np.ones_like(odds), odds, [log1p(e.distance) for e in examples]])
     labels = np.array([e.label for e in examples])
     weights = _logistic(features, odds, labels)
-    probabilities = _sigmoid(odds + features @ weights)
+    probabilities = expit(odds + features @ weights)
     order = np.argsort(-probabilities)
     f1 = 2 * labels[order].cumsum() / (np.arange(1, len(labels) + 1) + labels.sum())
     # For calibrated probabilities the best threshold is half the best F1, and that is steadier.
@@ -118,20 +116,13 @@ def _fit_models(rule: Rule, heard: Sequence[tuple[Example, Testimony]]) -> Rule:
 
 def _logistic(features: Array, offset: Array, labels: Array) -> list[float]:
     """Logistic regression on top of known log odds, with a standard normal prior on the weights."""
-    weights, prior = np.zeros(features.shape[1]), np.eye(features.shape[1])
-    for _ in range(200):
-        chances = _sigmoid(offset + features @ weights)
-        curvature = features.T * (chances * (1 - chances)) @ features + prior
-        step = np.linalg.solve(curvature, features.T @ (chances - labels) + weights)
-        # Newton's method overshoots if it is let move any odds far in one step.
-        weights -= step / max(1, np.abs(features @ step).max())
-        if np.abs(step).max() < 1e-8:
-            break
-    return list(weights.tolist())
 
+    def loss_and_slope(weights: Array) -> tuple[float, Array]:
+        odds = offset + features @ weights
+        loss = (np.logaddexp(0, odds) - labels * odds).sum() + weights @ weights / 2
+        return loss, features.T @ (expit(odds) - labels) + weights
 
-def _sigmoid(odds: Array) -> Array:
-    return np.asarray(np.exp(-np.logaddexp(0, -odds)))
+    return list(minimize(loss_and_slope, np.zeros(features.shape[1]), jac=True).x.tolist())
 
 
 def _is_enough(labels: Sequence[bool]) -> bool:
