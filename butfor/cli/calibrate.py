@@ -15,7 +15,7 @@ def calibrate(
     """Fit the calibrated method's rule to your own models or labels."""
     from butfor.cli.terminal import say, show_table
     from butfor.run.calibrations import calibrate_run
-    from butfor.run.folder import write_privately
+    from butfor.run.files import write_privately
 
     calibration, gains = calibrate_run(run)
     out = out or run / "calibration.json"

@@ -1,14 +1,21 @@
 """How judges and figures are written, in the terminal and in the report."""
 
-from butfor_services.metrics.figures import Figure, PairRow, Row, Who
+from collections.abc import Collection
+
+from butfor_services.metrics.figures import Change, Figure, Row
+from butfor_shared.messages.audits import JudgeId, Limits
 
 MISSING = "–"
+GLOSSARY = (
+    "OA is overall accuracy: the mean of the accuracies on causal pairs and on the others. CBI is "
+    "the causal bias index: the first less the second, so + invents causes and − misses them."
+)
 
 
-def describe(who: Who) -> str:
-    models = " + ".join(who.models)
-    variant = "" if who.variant == "default" else f" [{who.variant}]"
-    return f"{who.method}{variant}" + (f", {models}" if models else "")
+def describe(judge: JudgeId) -> str:
+    models = " + ".join(judge.models)
+    variant = "" if judge.variant == "default" else f" [{judge.variant}]"
+    return f"{judge.method}{variant}" + (f", {models}" if models else "")
 
 
 def number(figure: Figure | float | None, *, signed: bool = False) -> str:
@@ -22,9 +29,22 @@ def interval(figure: Figure | None, *, signed: bool = False) -> str:
     return f"{number(figure.low, signed=signed)} to {number(figure.high, signed=signed)}"
 
 
-def cbi(row: PairRow) -> str:
-    """A mean over subsets is a size, and has no sign."""
-    return number(row.cbi, signed=not row.is_mean)
+def describe_change(change: Change) -> str:
+    first, second = describe(change.first), describe(change.second)
+    return f"From {first} to {second}" if change.kind == "run" else f"{second} against {first}"
+
+
+def describe_limits(limits: Limits, figures: Collection[str]) -> str:
+    """Those of the limits that apply to these figures."""
+    words = {
+        "answered": f"an answer rate of {limits.answered:g}% or more",
+        "oa": f"OA of {limits.oa:g} or more",
+        "cbi": f"CBI within ±{limits.cbi:g} (each subset shown within ±{limits.subset_cbi:g})",
+        "sensitivity": f"sensitivity of {limits.sensitivity:g} or more",
+        "bias": f"a mean score of {limits.bias:g} or less where there is no effect",
+        "causal": f"at most {limits.causal:g}% of causal claims",
+    }
+    return "; ".join(text for figure, text in words.items() if figure in figures)
 
 
 def gaps(row: Row) -> str:

@@ -33,7 +33,9 @@ class Gate(NamedTuple):
     def parse(cls, text: str) -> Self:
         condition, *rest = re.split(rf"\s+({'|'.join(SCOPES)})=", text.strip())
         scope = dict(zip(rest[::2], rest[1::2], strict=True))
-        found = re.fullmatch(ON_RESULT, condition.lower()) or re.fullmatch(ON_FIGURE, condition.lower())
+        found = re.fullmatch(ON_RESULT, condition.lower()) or re.fullmatch(
+            ON_FIGURE, condition.lower()
+        )
         if not found or len(scope) < len(rest) // 2 or not all(scope.values()):
             raise BadInput(
                 f"--fail-if {text!r}: write 'result!=pass', 'result=fail', or one of "
@@ -44,7 +46,9 @@ class Gate(NamedTuple):
 
     def trips(self, metrics: "Metrics") -> Iterator[str]:
         """What couldn't be measured doesn't pass, and nor does a gate that applies to nothing."""
-        rule = " ".join([f"{self.subject}{self.sign}{self.value}", *map("=".join, self.scope.items())])
+        rule = " ".join(
+            [f"{self.subject}{self.sign}{self.value}", *map("=".join, self.scope.items())]
+        )
         is_on_result = self.subject == "result"
         outcomes = list(self._on_results(metrics) if is_on_result else self._on_figures(metrics))
         if not outcomes:

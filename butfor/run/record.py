@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from pathlib import Path
 
 from butfor_shared.messages import Frozen, Sweep
 from butfor_shared.methods import QUESTIONS
@@ -12,6 +11,7 @@ from butfor_shared.settings import Settings
 SHAPE_THE_RESULT = (
     *("model", "method", "prompts", "system", "samples", "trials", "limit", "exact", "budget"),
     *("calibration", "base_rate", "held_out", "max_tokens", "marks", "text_column", "stop_early"),
+    *("reports", "abstracts"),
 )
 
 
@@ -22,11 +22,11 @@ class Record(Frozen):
     """The templates as they stood, by name."""
 
 
-def record_of(inputs: object, settings: Settings, sweep: Sweep, kinds: Iterable[str]) -> Record:
+def record_of(
+    names: Iterable[str], settings: Settings, sweep: Sweep, kinds: Iterable[str]
+) -> Record:
     """The command is written out from the settings, wherever those came from."""
-    given = inputs if isinstance(inputs, list | tuple) else [inputs]
-    names = [str(each) if isinstance(each, str | Path) else "DATA" for each in given]
-    command = ["butfor", "audit", *dict.fromkeys(names), *_flags(settings)]
+    command = ["butfor", "audit", *names, *_flags(settings)]
     return Record(
         date=datetime.now(UTC).replace(microsecond=0),
         command=shlex.join(command),

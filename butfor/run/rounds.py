@@ -1,41 +1,34 @@
-"""--stop-early: feeds a sweep in rounds, leaving each judge out of the suites that it has settled."""
+"""--stop-early: feeds a sweep in rounds, leaving each judge out of the suites that it settled."""
 
 import logging
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Iterator
+from itertools import islice, pairwise
 
 from butfor_services.dataset_producer import Source
 from butfor_services.metrics.assessing import unsettled_suites
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.metrics.summary import Summary
 from butfor_shared.ids import digest
-from butfor_shared.messages import Document, Expected, Item, Message, Sweep
+from butfor_shared.messages import Document, Expected, Item, Message, Submitted, Sweep
 from butfor_shared.messages.audits import Assessment
 from butfor_shared.methods import judges
 
 log = logging.getLogger("butfor")
 
 
-class Round(NamedTuple):
-    parts: Iterable[list[Message]]
-    end: int
-    """How many parts there are by the end of it."""
+def rounds(
+    source: Source, sweep: Sweep, ledger: Ledger, finished: Container[int]
+) -> Iterator[Iterable[Message]]:
+    """All that is to be published. A round must have ended before the next is asked for.
 
-
-def rounds(source: Source, sweep: Sweep, ledger: Ledger) -> Iterator[Iterable[Message]]:
-    """All that is to be published. A round must have ended before the next is asked for."""
-    yield islice(source.publish(sweep), 1)
-    for each in rounds_of_parts(source, sweep, ledger):
-        yield chain.from_iterable(each.parts)
-
-
-def rounds_of_parts(source: Source, sweep: Sweep, ledger: Ledger) -> Iterator[Round]:
-    """What a round asks depends only on the rounds before it, so a resumed run asks the same."""
-    parts, terms = source.read(sweep), source.terms
+    What a round asks depends only on the rounds before it, so a resumed run asks the same.
+    """
+    terms = source.terms
     if terms is None or not terms.rounds:
-        yield Round(parts, source.parts)
+        yield source.publish(sweep, finished)
         return
+    yield [Submitted(sweep=sweep.id, parts=source.parts, terms=terms)]
+    parts = source.read(sweep)
     for start, end in pairwise([0, *terms.rounds]):
         summary = Summary()
         for verdict in ledger.verdicts(sweep.id):
@@ -46,8 +39,9 @@ def rounds_of_parts(source: Source, sweep: Sweep, ledger: Ledger) -> Iterator[Ro
                 return
             summary.add(verdict)
         assessments = summary.assessments(terms, complete=True)
-        to_ask = [_unsettled(part, sweep, assessments) for part in islice(parts, end - start)]
-        yield Round(to_ask, end)
+        yield [
+            m for part in islice(parts, end - start) for m in _unsettled(part, sweep, assessments)
+        ]
 
 
 def _unsettled(part: list[Message], sweep: Sweep, assessments: list[Assessment]) -> list[Message]:

@@ -1,6 +1,8 @@
+"""The section on how the models were sampled, and what they cost."""
+
 from collections.abc import Iterator, Sequence
 
-from butfor.results.formatting import dollars, number
+from butfor.results.formatting import MISSING, dollars, number
 from butfor.results.report.parts import Cell, Section, Table
 from butfor_services.metrics.figures import Metrics
 from butfor_shared.messages import Sweep
@@ -15,6 +17,8 @@ def sampling_section(metrics: Metrics, sweeps: Sequence[Sweep]) -> Iterator[Sect
             "Model",
             "Sampled by",
             "Unreadable, %",
+            "Refused, %",
+            "Hedged, %",
             "Cut off, %",
             "Calls",
             "Tokens in",
@@ -24,14 +28,15 @@ def sampling_section(metrics: Metrics, sweeps: Sequence[Sweep]) -> Iterator[Sect
     )
     for row in metrics.models:
         ways = "; ".join(f"{way} ({count:,} answers)" for way, count in row.sampled.items())
+        shares = (row.unreadable, row.refused, row.hedged, row.truncated)
         counts = (row.calls, row.tokens.input, row.tokens.output)
         table.rows.append(
             [
                 Cell(row.model),
                 Cell(ways),
-                *(Cell(number(share), share) for share in (row.unreadable, row.truncated)),
+                *(Cell(number(share), share) for share in shares),
                 *(Cell(f"{count:,}", count) for count in counts),
-                Cell(dollars(row.cost), row.cost),
+                Cell(MISSING if row.cost is None else dollars(row.cost), row.cost),
             ]
         )
     yield Section("Models", [table] if table.rows else [])

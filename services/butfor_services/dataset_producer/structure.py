@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from butfor_services.dataset_producer.eventstoryline import Article
-from butfor_services.dataset_producer.sampling import fair_order
+from butfor_services.dataset_producer.sampling import by_document, fair_order
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Document, Pair
 
@@ -37,7 +37,11 @@ PARTS = {
 }
 
 
-def draw(suite: str, corpus: Sequence[Article], seed: int) -> list[tuple[Document, Pair]]:
+def draw(suite: str, corpus: Sequence[Article], seed: int) -> list[Document]:
+    return by_document(in_order(suite, corpus, seed))
+
+
+def in_order(suite: str, corpus: Sequence[Article], seed: int) -> list[tuple[Document, Pair]]:
     """All of the suite's pairs in a fair order, each with its document, which lists no pairs."""
     order = _draw_part(suite, corpus, seed) if suite in PARTS else _draw_all(corpus, seed)
     documents = {

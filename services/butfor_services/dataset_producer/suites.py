@@ -6,6 +6,7 @@ from functools import cache
 from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from butfor_services.dataset_producer import carro, own_pairs, structure
 from butfor_services.dataset_producer.beliefs import beliefs
@@ -14,10 +15,10 @@ from butfor_services.dataset_producer.corpora import locate
 from butfor_services.dataset_producer.eventstoryline import read_corpus
 from butfor_services.dataset_producer.frames import Frame
 from butfor_services.dataset_producer.inputs import Input
-from butfor_services.dataset_producer.sampling import fair_order
+from butfor_services.dataset_producer.sampling import by_document, fair_order
 from butfor_services.dataset_producer.trials import trial_lists
 from butfor_shared.errors import BadInput
-from butfor_shared.messages import Document, Pair, Text
+from butfor_shared.messages import Document, Method, Pair, Text
 from butfor_shared.messages.audits import Draw, Terms
 from butfor_shared.messages.sweeps import NEED_NO_MODEL
 from butfor_shared.settings import Settings
@@ -40,20 +41,35 @@ CASES: dict[str, Callable[[Settings], Iterable[Case]]] = {
 }
 """The suites that are not drawn from EventStoryLine. A new one needs only its line here."""
 SUITES = (*structure.PARTS, "eventstoryline", *CASES)
+USUAL_METHODS: tuple[Method, ...] = ("direct", "potential-outcomes")
+METHODS: dict[str, tuple[Method, ...]] = {"headlines": ("direct",)}
+"""The default methods of the suites that don't take the usual ones."""
 LOOKS = (40, 100, 150, 250, 400, 600, 1000, 4000, 16_000)
 """With early stopping, the items per suite after which the judges are assessed."""
 
 
+class Audit(NamedTuple):
+    parts: list[Document | Case]
+    terms: Terms
+    settings: Settings
+    """With the suites' own methods, if none was named."""
+    names: list[str]
+    """The suites and files, as a command would name them."""
+
+
 def draw_audit(
     inputs: Input | Iterable[Input], settings: Settings, skipped: list[str] | None = None
-) -> tuple[list[Document | Case], Terms]:
+) -> Audit:
     """`inputs` names suites, or holds labelled pairs. `skipped` is as for `read_documents`."""
     given = [inputs] if isinstance(inputs, str | Path | Mapping | Frame) else list(inputs)
     names = [each for each in given if isinstance(each, str) and _is_name(each)]
     files = [each for each in given if not (isinstance(each, str) and each in names)]
     whole = dict(_draw_named(names, settings)) if names or not files else {}
     if files:
-        whole[OWN_PAIRS] = own_pairs.draw(files, settings, skipped if settings.skip_bad else None)
+        whole[OWN_PAIRS] = own_pairs.draw(files, settings, skipped)
+    if not settings.method:
+        methods = (method for suite in whole for method in METHODS.get(suite, USUAL_METHODS))
+        settings = settings.model_copy(update={"method": tuple(dict.fromkeys(methods))})
     drawn = {suite: entries[: settings.limit] for suite, entries in whole.items()}
     draws = tuple(_describe(drawn[suite], len(whole[suite])) for suite in drawn)
     most = max(draw.items for draw in draws)
@@ -64,7 +80,9 @@ def draw_audit(
         for entries in drawn.values():
             parts += (_for_encoder(part, settings) for part in _gather(entries[start:stop]))
         rounds.append(len(parts))
-    return parts, Terms(limits=settings.allow, draws=draws, rounds=tuple(rounds) if looks else ())
+    terms = Terms(limits=settings.allow, draws=draws, rounds=tuple(rounds) if looks else ())
+    typed = (str(each) if isinstance(each, str | Path) else "DATA" for each in given)
+    return Audit(parts, terms, settings, list(dict.fromkeys(typed)))
 
 
 def draw_suites(names: Iterable[str], settings: Settings) -> Iterator[Document | Case]:
@@ -107,7 +125,7 @@ def _draw_named(names: Iterable[str], settings: Settings) -> Iterator[tuple[str,
     corpus = cache(lambda: read_corpus(locate("eventstoryline", settings)))
     for suite in expand(names):
         if suite not in CASES:
-            yield suite, structure.draw(suite, corpus(), settings.seed)
+            yield suite, structure.in_order(suite, corpus(), settings.seed)
             continue
         strata = defaultdict(list)
         for case in CASES[suite](settings):
@@ -116,23 +134,18 @@ def _draw_named(names: Iterable[str], settings: Settings) -> Iterator[tuple[str,
         yield suite, fair_order(strata.values(), f"{suite}/{settings.seed}")
 
 
-def _gather(entries: Sequence[Entry]) -> Iterator[Document | Case]:
-    """Pairs are gathered by document, so that each passage is read once."""
-    documents, pairs = {}, defaultdict(list)
-    for entry in entries:
-        if isinstance(entry, Case):
-            yield entry
-        else:
-            document, pair = entry
-            documents[document.id] = document
-            pairs[document.id].append(pair)
-    for name, document in documents.items():
-        yield document.model_copy(update={"pairs": tuple(pairs[name])})
+def _gather(entries: Sequence[Entry]) -> list[Document | Case]:
+    cases = [entry for entry in entries if isinstance(entry, Case)]
+    return [*cases, *by_document(entry for entry in entries if not isinstance(entry, Case))]
 
 
 def _for_encoder(part: Document | Case, settings: Settings) -> Document | Case:
     """Only the encoder heeds these, and runs without it keep the ids that they had."""
-    if isinstance(part, Case) or part.task == OWN_PAIRS or NEED_NO_MODEL.isdisjoint(settings.method):
+    if (
+        isinstance(part, Case)
+        or part.task == OWN_PAIRS
+        or NEED_NO_MODEL.isdisjoint(settings.method)
+    ):
         return part
     base_rate = 0.5 if part.task in structure.PARTS else None
     return part.model_copy(update={"held_out": True, "base_rate": base_rate})

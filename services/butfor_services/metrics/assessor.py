@@ -23,7 +23,10 @@ class Assessor:
     """A sweep is assessed again if it changes, as by a retry, or if the service restarts."""
 
     def __init__(
-        self, path: Path, activity: Activity, publish: Callable[[Iterable[Message]], Awaitable[object]]
+        self,
+        path: Path,
+        activity: Activity,
+        publish: Callable[[Iterable[Message]], Awaitable[object]],
     ) -> None:
         self._path, self._activity, self._publish = path, activity, publish
         self._seen: dict[str, int] = {}

@@ -149,7 +149,9 @@ class VerdictTable:
         for names, number in self.combinations.items():
             for name in names:
                 members[name][number] = True
-        return {name: members[name] for name in [*sorted(members.keys() - {ALL}, key=by_number), ALL]}
+        return {
+            name: members[name] for name in [*sorted(members.keys() - {ALL}, key=by_number), ALL]
+        }
 
     def split(self, ratings: Ratings) -> list[tuple[str, Ratings]]:
         """The ratings in each subset that has any."""
@@ -171,7 +173,7 @@ class VerdictTable:
     def _values(self, verdict: Verdict) -> tuple[float, float, float]:
         if verdict.status != "decided":
             return nan, lowest_value(self.kind, verdict.method), 100
-        value = 100 * bool(verdict.causal) if verdict.score is None else verdict.score
+        value = value_of(verdict)
         return value, *(verdict.could_be or (value, value))
 
     def _count_unreadable(self, judge: JudgeId, verdict: Verdict) -> None:
@@ -198,6 +200,11 @@ class VerdictTable:
             outcome_density=_density(verdict, "outcome-density"),
             cause_density=_density(verdict, "cause-density"),
         )
+
+
+def value_of(verdict: Verdict) -> float:
+    """Of a decided verdict: its score, or 100 for causal and 0 for not."""
+    return 100 * bool(verdict.causal) if verdict.score is None else verdict.score
 
 
 def lowest_value(kind: Kind, method: str) -> float:

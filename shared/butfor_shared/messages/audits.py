@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import ConfigDict, Field
 
+from butfor_shared import topics
 from butfor_shared.messages.base import Frozen, Message
-
-TOPIC = "assessments"
 
 Result = Literal["pass", "fail", "inconclusive"]
 Origin = Literal["run", "ensemble", "samples", "reference"]
@@ -115,7 +114,7 @@ class Assessed(Message):
 
     @property
     def topic(self) -> str:
-        return TOPIC
+        return topics.ASSESSMENTS
 
     @property
     def key(self) -> str:

@@ -12,7 +12,8 @@ function make(tag, className, ...children) {
 function drawAnswer(answer) {
   const prompt = answer.prompt.map((text) => data.texts[text]).join("");
   const replies = answer.replies.map((text) => make("pre", "reply", data.texts[text]));
-  const shown = prompt ? [make("pre", "prompt", prompt)] : [];
+  const system = data.texts[answer.system];
+  const shown = [system && make("pre", "system", system), prompt && make("pre", "prompt", prompt)].filter(Boolean);
   return make("details", "", make("summary", "", answer.heading), ...shown, ...replies);
 }
 
@@ -26,25 +27,33 @@ function drawExample(example) {
     ...example.answers.map(drawAnswer));
 }
 
-document.addEventListener("click", ({ target }) => {
-  if (target === dialog) dialog.close();
+function showExamples(target) {
   const cell = target.closest("[data-cell]")?.dataset.cell;
   if (!cell || !data.cells[cell]) return;
   const examples = data.cells[cell].slice(0, MOST_SHOWN).map((index) => data.examples[index]);
   document.getElementById("examples").replaceChildren(...examples.map(drawExample));
   dialog.showModal();
+  dialog.scrollTop = 0;
   for (const passage of dialog.querySelectorAll(".passage")) {
     passage.scrollTop = (passage.querySelector("mark")?.offsetTop ?? 0) - 40;
   }
+}
+
+document.addEventListener("click", ({ target }) => showExamples(target));
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("g[data-cell]")) return;
+  event.preventDefault();
+  showExamples(event.target);
 });
 
-document.addEventListener("click", ({ target }) => {
-  const event = target.closest("[data-event]")?.dataset.event;
-  const panel = target.closest(".panel");
-  if (!event || !panel) return;
-  for (const element of panel.querySelectorAll("[data-event]")) {
-    element.classList.toggle("chosen", element.dataset.event === event);
-  }
-  const mention = panel.querySelector("mark.chosen");
-  if (mention && target.tagName !== "MARK") mention.parentElement.scrollTop = mention.offsetTop - 120;
+// A click on the backdrop and one on the dialog's own padding both have the dialog as target.
+dialog.addEventListener("click", ({ target, clientX, clientY }) => {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  const isInside = left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
+  if (target === dialog && !isInside) dialog.close();
+});
+
+window.addEventListener("beforeprint", () => {
+  for (const part of document.querySelectorAll("details.folded")) part.open = true;
 });

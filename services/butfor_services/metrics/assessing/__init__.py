@@ -27,7 +27,9 @@ def assess_all(
     judges: Mapping[JudgeId, Sequence[Suite]], terms: Terms, *, complete: bool
 ) -> list[Assessment]:
     """The judges share one page, and so one chance of a false claim."""
-    return [_assess(judge, suites, terms, len(judges), complete) for judge, suites in judges.items()]
+    return [
+        _assess(judge, suites, terms, len(judges), complete) for judge, suites in judges.items()
+    ]
 
 
 def _assess(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import isnan
 
 import numpy as np
 
@@ -20,7 +21,10 @@ SMALLEST_CHANGE = 10
 
 
 def changes_of(
-    pairings: Sequence[Pairing], judges: Mapping[JudgeId, Sequence[Suite]], limits: Limits, looks: int
+    pairings: Sequence[Pairing],
+    judges: Mapping[JudgeId, Sequence[Suite]],
+    limits: Limits,
+    looks: int,
 ) -> Iterator[Change]:
     for kind, first, second in pairings:
         asked = judges[first], judges[second]
@@ -78,17 +82,19 @@ def _by_item(suite: Suite) -> Suite:
         return np.asarray(np.bincount(item, values) / np.bincount(item))
 
     first = suite.where(outcomes.is_first_trial)
-    averaged = first.outcomes.valued(*map(mean, (outcomes.value, outcomes.lowest, outcomes.highest)))
+    averaged = first.outcomes.valued(
+        *map(mean, (outcomes.value, outcomes.lowest, outcomes.highest))
+    )
     return replace(first, outcomes=averaged._replace(failed=mean(outcomes.failed) > 0))
 
 
 def _count_changed(before: Suite, after: Suite) -> int:
-    return int(has_changed(before.outcomes.value, after.outcomes.value).sum())
+    return sum(map(has_changed, before.outcomes.value.tolist(), after.outcomes.value.tolist()))
 
 
-def has_changed(before: Array, after: Array) -> Array:
+def has_changed(before: float, after: float) -> bool:
     """NaN stands for undecided."""
-    return np.asarray((np.abs(after - before) >= SMALLEST_CHANGE) | (np.isnan(before) != np.isnan(after)))
+    return abs(after - before) >= SMALLEST_CHANGE or isnan(before) != isnan(after)
 
 
 def _shift(before: Measure, after: Measure, tail: float) -> Shift:

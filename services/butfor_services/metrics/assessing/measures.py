@@ -88,7 +88,9 @@ class Measure:
         if self._readings is None:
             return least, most
         low, high = self._readings
-        return max(least, low.bound(-1, tail, self.scale)), min(most, high.bound(1, tail, self.scale))
+        return max(least, low.bound(-1, tail, self.scale)), min(
+            most, high.bound(1, tail, self.scale)
+        )
 
     @property
     def standard_error(self) -> float:
