@@ -109,7 +109,7 @@ class Report:
         summary, last_item = Summary(), ""
         first = self._runs[0]
         for verdict in side_by_side(self._runs):
-            judge, derived = judge_of(verdict), []
+            derived: list[tuple[JudgeId, Verdict]] = []
             if verdict.item != last_item:
                 derived += recorded_judges(verdict, _read_reply)
             if self._is_one:
@@ -118,7 +118,7 @@ class Report:
             summary.add(verdict)
             for each in derived:
                 summary.add_as(*each)
-            for each in [(judge, verdict), *derived]:
+            for each in [(judge_of(verdict), verdict), *derived]:
                 self._samples.add(*each)
                 self._differences.add(*each)
             names = (answer.snapshot for answer in verdict.answers if answer.snapshot)

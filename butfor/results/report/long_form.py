@@ -36,11 +36,13 @@ def _lines(metrics: Metrics) -> Iterator[Line]:
         judge = (row.method, " + ".join(row.models), row.variant, row.source, row.samples)
         counts = (row.verdicts, row.undecided, row.failed, row.narrowed)
         for name, figure in _figures(row).items():
-            if isinstance(figure, Figure):
-                numbers = (figure.value, figure.low, figure.high)
-            else:
-                numbers = (figure, None, None)
-            yield (row.task, row.subset, *judge, name, *numbers, *counts)
+            yield (row.task, row.subset, *judge, name, *_numbers(figure), *counts)
+
+
+def _numbers(figure: Figure | float | None) -> Line:
+    if isinstance(figure, Figure):
+        return figure.value, figure.low, figure.high
+    return figure, None, None
 
 
 def _figures(row: Row) -> dict[str, Figure | float | None]:

@@ -39,7 +39,9 @@ class Row(Frozen):
     def judge(self) -> JudgeId:
         return JudgeId(self.method, self.models, self.variant, self.source, self.samples)
 
-    who = judge
+    @property
+    def who(self) -> JudgeId:
+        return self.judge
 
 
 class PairRow(Row):

@@ -61,7 +61,7 @@ def _allowed(figure: str, limit: float) -> tuple[float, float]:
 
 
 def _direction(measure: Measure, low: float, high: float, limit: float) -> Direction | None:
-    """A CBI that is clear of zero and measured beyond the limit is a bias, even if it can't fail."""
+    """A CBI that is clear of zero and measured beyond the limit is a bias, failed or not."""
     if measure.figure in AT_LEAST:
         return None
     if measure.figure != "cbi":

@@ -79,7 +79,8 @@ def _likewise(checks: Sequence[Check]) -> str:
 
 def _for_pass(checks: Sequence[Check]) -> Iterator[Reason]:
     answered = min(check.value or 0 for check in checks if check.figure == "answered")
-    yield Reason(f"At least {int(answered)}% of its answers could be read in every suite.")
+    share = "All" if answered == 100 else f"At least {int(answered)}%"
+    yield Reason(f"{share} of its answers could be read.")
     if accuracy := [check for check in checks if check.figure in {"oa", "sensitivity"}]:
         yield Reason(" ".join(check.statement for check in accuracy), accuracy[0].examples)
     bias = [check for check in checks if check.figure not in AT_LEAST and not check.subset]

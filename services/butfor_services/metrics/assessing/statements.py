@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from butfor_services.metrics.assessing.checks import Finding
+from butfor_services.metrics.assessing.checks import AT_LEAST, Finding
 from butfor_services.metrics.assessing.measures import FEWEST_CLUSTERS, Measure
 from butfor_shared.suites import OWN_PAIRS, STRUCTURE
 
@@ -29,7 +29,8 @@ def state(finding: Finding) -> str:
     place, figure = place_of(measure.suites, measure.subset), _figure(finding)
     limit = ("±" if measure.figure == "cbi" else "") + amount(measure.figure, finding.limit, "")
     if finding.result == "pass":
-        return f"Its {NAMES[measure.figure]}{place} is {figure}, within the limit of {limit}."
+        side = "above" if measure.figure in AT_LEAST else "within"
+        return f"Its {NAMES[measure.figure]}{place} is {figure}, {side} the limit of {limit}."
     if finding.result == "inconclusive" and not finding.direction:
         return f"Its {NAMES[measure.figure]}{place} {_in_doubt(finding)}"
     fact = f"{_fault(finding)}{place}: its {NAMES[measure.figure]} is {figure}"
