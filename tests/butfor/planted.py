@@ -33,6 +33,8 @@ def says_causal(prompt, on_causal, on_other, seed=0):
 def planted(on_causal, on_other, seed=0):
     def model(prompt):
         is_counterfactual = "had not" in prompt
-        return "Yes" if says_causal(prompt, on_causal, on_other, seed) != is_counterfactual else "No"
+        return (
+            "Yes" if says_causal(prompt, on_causal, on_other, seed) != is_counterfactual else "No"
+        )
 
     return model

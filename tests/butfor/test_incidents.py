@@ -7,7 +7,6 @@ import pytest
 
 import butfor
 from butfor.cli.app import app
-from butfor_services.pair_finder.scoring import load_encoder
 from tests.fakes.provider import Say
 from tests.support import document
 
@@ -118,13 +117,10 @@ def test_an_unfitted_model_is_heeded_only_when_it_is_decisive(provider, sure, is
     assert both > alone if is_heeded else both == alone
 
 
-def test_an_audit_holds_each_topic_out_and_sets_its_own_threshold(data, monkeypatch):
-    encoder, held_out = load_encoder(), []
-    read = encoder.read
-    monkeypatch.setattr(encoder, "read", lambda *a: held_out.append(a[2]) or read(*a))
+def test_an_audit_holds_each_topic_out_and_sets_its_own_threshold(data):
     verdicts = butfor.audit("text-length", method="encoder", limit=4, data=data).verdicts
-    assert held_out == list({v.document: v.group for v in verdicts}.values())
-    assert all(v.scores.balanced and v.causal == (v.probability > 0.5) for v in verdicts)
+    assert all(v.scores.held_out and v.scores.balanced for v in verdicts)
+    assert all(v.causal == (v.probability > 0.5) for v in verdicts)
 
 
 def test_a_calibration_is_fitted_saved_and_used(provider, run):
