@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from butfor.results.outputs import Outputs, result_of, write_results
+from butfor.results.outputs import Outputs, write_results
 from butfor.results.result import Result
 from butfor.run.folder import RunFolder
 from butfor.run.local import run
@@ -75,15 +75,15 @@ def identify(inputs: Input | Iterable[Input], **options: Unpack[Options]) -> Res
     return run_blocking(identify_async(inputs, **options))
 
 
-def audit(suites: str | Iterable[str], **options: Unpack[Options]) -> Result:
-    """Where the models invent causes or miss them. Raises BadInput before any is called."""
+def audit(suites: Input | Iterable[Input], **options: Unpack[Options]) -> Result:
+    """Assesses models on suites or on your labelled pairs. Raises BadInput before any call."""
     return run_blocking(audit_async(suites, **options))
 
 
 def load(run: str | Path) -> Result:
     """The result that a run folder holds. No model is called."""
     with RunFolder.open(Path(run)) as folder:
-        return result_of(folder, Outputs([folder]).metrics)
+        return Outputs([folder]).result()
 
 
 def remove(run: str | Path, ids: str | Iterable[str]) -> Result:
@@ -97,9 +97,8 @@ async def identify_async(inputs: Input | Iterable[Input], **options: Unpack[Opti
     return await _run(plan_identify(inputs, _settings(options)))
 
 
-async def audit_async(suites: str | Iterable[str], **options: Unpack[Options]) -> Result:
-    listed = [suites] if isinstance(suites, str) else list(suites)
-    return await _run(plan_audit(listed, _settings(options)))
+async def audit_async(suites: Input | Iterable[Input], **options: Unpack[Options]) -> Result:
+    return await _run(plan_audit(suites, _settings(options)))
 
 
 def _settings(options: Mapping[str, Any]) -> Settings:

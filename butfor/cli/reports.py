@@ -24,37 +24,55 @@ def report(
         bool, typer.Option("--no-text", help="Leave out all of the documents' words.")
     ] = False,
     why: Why = None,
+    ticket: Annotated[
+        str | None, typer.Option(metavar="ID", help="Print one report as Markdown, for a ticket.")
+    ] = None,
 ) -> None:
-    """Write a run's HTML report again, or compare runs."""
-    from butfor.cli.causes import show_why
-    from butfor.results.exports import as_markdown, links_as_csv
-    from butfor.results.outputs import Outputs, result_of
-    from butfor.results.report.parts import Table
+    """Write a run's page again, with your corrections, or compare runs."""
+    from butfor.cli import causes
+    from butfor.cli.tables import show_conclusions
+    from butfor.results.outputs import Outputs
     from butfor.run.files import write_privately
     from butfor.run.folder import RunFolder
+    from butfor_shared.errors import BadInput
 
-    name = "report-no-text.html" if no_text else "report.html"
-    out = out or (runs[0] / name if len(runs) == 1 else Path("comparison.html"))
     with ExitStack() as stack:
         folders = [stack.enter_context(RunFolder.open(run)) for run in runs]
+        if (why or ticket) and not (len(folders) == 1 and folders[0].has_documents):
+            raise BadInput("--why and --ticket need one run folder, of identify")
         outputs = Outputs(folders, with_text=not no_text)
-        files = {out: outputs.html()}
+        if ticket:
+            say(outputs.result().to_markdown(ticket))
+            return
+        page, card = _places(runs, out, no_text=no_text)
+        files = {page: outputs.html()}
+        if outputs.are_audits:
+            files[card] = outputs.report.card()
         if mermaid:
-            files[mermaid] = "\n".join(map(as_markdown, outputs.graphs()))
+            files[mermaid] = outputs.mermaid()
         if csv:
-            for table in (p for s in outputs.sections() for p in s.parts if isinstance(p, Table)):
-                files[csv / table.file_name] = table.csv.rstrip()
-            if graphs := list(outputs.graphs()):
-                files[csv / "links.csv"] = links_as_csv(graphs).rstrip()
+            files |= {csv / name: text for name, text in outputs.tables()}
         for file, text in files.items():
             write_privately(file, [text])
         for folder in folders:
             folder.exports.add(files)
             if csv:
                 folder.exports.delete_tables(csv, but=files)
-            if why:
-                show_why(result_of(folder, outputs.metrics), why)
-    say(f"Wrote {', '.join(str(path) for path in (out, mermaid, csv) if path)}")
+        if len(folders) == 1 and not no_text:
+            outputs.write_review()
+        if why:
+            causes.show_why(outputs.result(), why)
+    show_conclusions(outputs.report.metrics, outputs.report.differences)
+    say(f"Wrote {', '.join(str(path) for path in (page, mermaid, csv) if path)}")
+
+
+def _places(runs: list[Path], out: Path | None, *, no_text: bool) -> tuple[Path, Path]:
+    """Where the page goes, and an audit's card."""
+    if len(runs) > 1:
+        page = out or Path("comparison.html")
+        return page, page.with_name(f"{page.stem}.card.md")
+    ending = "-no-text" if no_text else ""
+    return out or runs[0] / f"report{ending}.html", runs[0] / f"card{ending}.md"
 
 
 def remove(

@@ -54,9 +54,17 @@ def audit(
         typer.Argument(
             help="text-length, event-count, event-distance (together: structure), eventstoryline, "
             "contingency, superstition, headlines (together: illusion), contingency-fresh, "
-            "superstition-fresh."
+            "superstition-fresh; or files of your own labelled pairs."
         ),
     ],
+    allow: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=N", help="A limit for the judges, such as cbi=15. Repeatable."),
+    ] = None,
+    stop_early: Annotated[
+        bool | None,
+        typer.Option("--stop-early", help="Stop each judge once its assessment is settled."),
+    ] = None,
     **flags: Any,
 ) -> None:
     """Measure where models invent causes or miss them."""
@@ -64,7 +72,8 @@ def audit(
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
-    carry_out(plan_audit(suites, load_settings(**flags), dry=dry), dry)
+    settings = load_settings(allow=allow, stop_early=stop_early, **flags)
+    carry_out(plan_audit(suites, settings, dry=dry), dry)
 
 
 def carry_out(plan: "Plan", dry: bool, why: str | None = None) -> None:

@@ -7,12 +7,12 @@ import re
 from collections import Counter
 from typing import Any
 
-from butfor.run.folder import Analysis
 from butfor_services.dataset_producer.suites import SUITES
 from butfor_shared.messages import Answer, Event, Graph, Link, Verdict
+from butfor_shared.suites import OWN_PAIRS
 
 LEFT_OUT = "The reason is left out, as it may quote the text."
-TASKS = {"identify", *SUITES}
+TASKS = {"identify", OWN_PAIRS, *SUITES}
 DATE = re.compile(r"\d{4}-\d\d(-\d\d)?")
 
 # fmt: off
@@ -20,7 +20,7 @@ VERDICT_FIELDS = {
     "id", "sweep", "item", "case", "version", "position", "attempt", "status",
     "method", "models", "variant", "trial", "narrowed", "a_span", "b_span", "distance",
     "causal", "could_be", "probability", "p_factual", "p_counterfactual", "delta_p", "scores",
-    "label", "score", "truth", "claim",
+    "label", "score", "truth", "claim", "backups", "p_held",
 }
 ANSWER_FIELDS = {
     "question", "model", "reply", "snapshot", "p_yes", "how", "temperature",
@@ -37,7 +37,7 @@ GRAPH_FIELDS = {
     "position",
     "attempt",
 }
-EVENT_FIELDS = {"start", "end", "mentions", "fault", "role", "suspected", "probability"}
+EVENT_FIELDS = {"start", "end", "mentions", "needs", "role", "suspected", "probability"}
 LINK_FIELDS = {"probability", "cause_span", "effect_span", "verdict"}
 
 
@@ -66,10 +66,6 @@ class Redactor:
             answers=tuple(map(_answer, verdict.answers)),
         )
 
-    def analysis(self, analysis: Analysis) -> Analysis:
-        verdicts = {name: self.verdict(verdict) for name, verdict in analysis.verdicts.items()}
-        return Analysis("", self.graph(analysis.graph), verdicts)
-
     def graph(self, graph: Graph) -> Graph:
         date = graph.meta.get("date") if isinstance(graph.meta, dict) else None
         return Graph(
@@ -84,8 +80,13 @@ class Redactor:
 
     def _event(self, document: str, event: Event) -> Event:
         name = self._event_id(document, event.id)
-        addresses = tuple(self._event_id(document, other) for other in event.addresses)
-        return Event(**_pick(event, EVENT_FIELDS), id=name, label=name, addresses=addresses)
+        return Event(
+            **_pick(event, EVENT_FIELDS),
+            id=name,
+            label=name,
+            addresses=tuple(self._event_id(document, other) for other in event.addresses),
+            backups=tuple(self._event_id(document, other) for other in event.backups),
+        )
 
     def _link(self, document: str, link: Link) -> Link:
         cause, effect = (self._event_id(document, end) for end in (link.cause, link.effect))

@@ -22,6 +22,8 @@ def conflicts(settings: Settings, source: Source, callers: list[Caller]) -> Iter
         yield '--method adversarial needs labels, and some pairs have no "causal"'
     if settings.kafka and any(model.startswith("python/") for model in settings.model):
         yield "a Python function can't be the model with `kafka`; serve it over HTTP instead"
+    if settings.kafka and settings.stop_early:
+        yield "--stop-early can't be used with --kafka, where a sweep goes on alone; use --limit"
     if settings.prune and (settings.limit or settings.skip_bad):
         yield "--prune would erase the reports that --limit or --skip-bad passes over"
     for caller in callers:

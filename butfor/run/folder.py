@@ -22,7 +22,11 @@ from butfor_shared.messages import Block, Graph, Verdict
 
 STORE, LOCK = "store.sqlite", ".lock"
 VERDICTS, METRICS, REPORT, GRAPHS = "verdicts.jsonl", "metrics.json", "report.html", "graphs.jsonl"
-RESULTS = (VERDICTS, METRICS, REPORT, GRAPHS, "report-no-text.html")
+CARD = "card.md"
+RESULTS = (
+    *(VERDICTS, METRICS, REPORT, GRAPHS, CARD, "recurring.json", "reports.csv"),
+    *("report-no-text.html", "card-no-text.md"),
+)
 EARLIER, CORRECTIONS = "earlier", "corrections.yaml"
 UNFINISHED = "Its analysis is unfinished; run the same command again."
 

@@ -10,6 +10,7 @@ from butfor.results.outputs import write_results
 from butfor.results.result import Result
 from butfor.run.folder import RunFolder
 from butfor.run.plan import Plan, Watch
+from butfor.run.rounds import rounds
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
 from butfor_services.graph_builder import GraphBuilder
@@ -121,7 +122,8 @@ async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
         async with asyncio.TaskGroup() as tasks:
             # If the store fails, this task's error cancels every call.
             watching = tasks.create_task(folder.database.watch())
-            await InProcess(routes, most_open).run(plan.source.publish(plan.sweep, finished))
+            for messages in rounds(plan.source, plan.sweep, folder.ledger, finished):
+                await InProcess(routes, most_open).run(messages)
             watching.cancel()
     finally:
         for caller in plan.callers:

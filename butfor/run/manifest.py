@@ -5,9 +5,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from butfor.run.record import Record
 from butfor_shared.errors import BadInput, explain
 from butfor_shared.ids import digest
 from butfor_shared.messages import Frozen, Sweep
+from butfor_shared.messages.audits import Terms
 
 SETTINGS = "settings.json"
 
@@ -23,6 +25,9 @@ class Manifest(Frozen):
     """A digest of all that the command asked for, of which its sweep may be only a part."""
     salt: str = ""
     """Goes into its sweeps' ids, to keep them apart from earlier ones on Kafka."""
+    terms: Terms | None = None
+    record: Record | None = None
+    """Only an audit has these two."""
 
     @property
     def choices(self) -> str:

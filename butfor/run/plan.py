@@ -14,11 +14,13 @@ from butfor.run.calibrations import choose, read_calibration
 from butfor.run.conflicts import conflicts
 from butfor.run.default_folder import default_folder
 from butfor.run.documents import Recipe
-from butfor.run.folder import STORE, RunFolder, require_usable
+from butfor.run.folder import CORRECTIONS, STORE, RunFolder, require_usable
 from butfor.run.manifest import Manifest, read_manifest
+from butfor.run.record import Record, record_of
 from butfor.run.removal import erase_replaced
 from butfor_services.dataset_producer import Part, Source
 from butfor_services.dataset_producer.inputs import Input, read_documents
+from butfor_services.graph_builder.corrections import read_corrections
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.providers import connect_all
 from butfor_services.pair_finder.scoring import load_models, needs_encoder, weights_digest
@@ -26,11 +28,11 @@ from butfor_services.prompt_renderer.variants import built_in_digest, read_varia
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
 from butfor_shared.messages import Method, Sweep
+from butfor_shared.messages.audits import Terms
 from butfor_shared.methods import judges
 from butfor_shared.settings import Settings, load_settings
 
 IDENTIFY_METHODS: tuple[Method, ...] = ("calibrated",)
-AUDIT_METHODS: tuple[Method, ...] = ("direct", "potential-outcomes")
 MAY_HOLD_SECRETS: Any = {
     "kafka_password": True,
     "data_mirror": True,
@@ -66,6 +68,7 @@ class Plan:
     salt: str = ""
     additions: Additions | None = None
     """For `identify`: what the run folder doesn't hold yet."""
+    record: Record | None = None
 
     @property
     def source(self) -> Source:
@@ -85,6 +88,8 @@ class Plan:
             settings=self.settings.model_dump(mode="json", exclude=MAY_HOLD_SECRETS),
             work=self.work,
             salt=self.salt,
+            terms=self.inputs.terms,
+            record=self.record,
         )
 
     @property
@@ -112,6 +117,10 @@ class Plan:
         plan = replace(self, work=self._sweep_id(self.inputs, identities), additions=None)
         out = self.settings.out or default_folder(plan.manifest, self.inputs)
         require_usable(out, self.command)
+        if self.command == "identify" and (
+            self.settings.corrections or (out / CORRECTIONS).exists()
+        ):
+            read_corrections(self.settings.corrections or out / CORRECTIONS)  # To find its faults.
         plan = replace(plan, out=out, salt=self._salt_for(out))
         salted = [*identities, plan.salt] if plan.salt else identities
         if self.command == "identify":
@@ -186,12 +195,14 @@ def _with_folders_own(settings: Settings) -> Settings:
     return settings.model_copy(update={name: getattr(kept, name) for name in names})
 
 
-def plan_audit(suites: Sequence[str], settings: Settings, *, dry: bool = False) -> Plan:
-    from butfor_services.dataset_producer.suites import draw_suites
+def plan_audit(inputs: Input | Iterable[Input], settings: Settings, *, dry: bool = False) -> Plan:
+    from butfor_services.dataset_producer.suites import draw_audit
 
-    default = ("direct",) if set(suites) == {"headlines"} else AUDIT_METHODS
-    settings = with_defaults(settings.model_copy(update={"method": settings.method or default}))
-    return make_plan("audit", draw_suites(suites, settings), settings, InputNotes(), dry=dry)
+    notes = InputNotes()
+    audit = draw_audit(inputs, settings, notes.skipped if settings.skip_bad else None)
+    settings = with_defaults(audit.settings)
+    plan = make_plan("audit", audit.parts, settings, notes, dry=dry, terms=audit.terms)
+    return replace(plan, record=record_of(audit.names, settings, plan.sweep, plan.inputs.items))
 
 
 def with_defaults(settings: Settings) -> Settings:
@@ -240,11 +251,17 @@ def _first(parts: Iterable[Part], limit: int | None) -> Iterator[Part]:
 
 
 def make_plan(
-    command: str, parts: Iterable[Part], settings: Settings, notes: InputNotes, *, dry: bool
+    command: str,
+    parts: Iterable[Part],
+    settings: Settings,
+    notes: InputNotes,
+    *,
+    dry: bool,
+    terms: Terms | None = None,
 ) -> Plan:
     """Raises BadInput with every problem at once."""
     problems: list[str] = []
-    source, callers, gates = Source(), [], []
+    source, callers, gates = Source(terms), [], []
     with _noting(problems):
         source.extend(parts)
     if dry or not settings.kafka:

@@ -11,6 +11,7 @@ from pydantic_core import from_json
 
 from butfor_services.dataset_producer.cases import Case
 from butfor_shared.messages import Document, Expected, Message, Submitted, Sweep
+from butfor_shared.messages.audits import Terms
 from butfor_shared.messages.documents import CHECKED
 from butfor_shared.methods import judges
 
@@ -23,7 +24,8 @@ class Source:
     It waits in a private temporary file, so that memory doesn't grow with it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, terms: Terms | None = None) -> None:
+        self.terms = terms
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         self._hash = sha256()
         self.parts = self.unlabelled = self.without_events = 0
@@ -41,6 +43,8 @@ class Source:
 
     @property
     def digest(self) -> str:
+        if self.terms and self.terms.rounds:  # The limits then decide what is asked.
+            return self._hash.hexdigest() + self.terms.limits.model_dump_json()
         return self._hash.hexdigest()
 
     def extend(self, parts: Iterable[Part]) -> None:
@@ -64,7 +68,7 @@ class Source:
 
     def publish(self, sweep: Sweep, finished: Container[int] = ()) -> Iterator[Message]:
         """Leaves out the parts at the `finished` positions."""
-        yield Submitted(sweep=sweep.id, parts=self.parts)
+        yield Submitted(sweep=sweep.id, parts=self.parts, terms=self.terms)
         for position, messages in enumerate(self.read(sweep)):
             if position not in finished:
                 yield from messages
