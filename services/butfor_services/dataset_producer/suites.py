@@ -1,6 +1,5 @@
 """The audit suites by name, and the drawing of an audit's items from them."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -9,13 +8,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from butfor_services.dataset_producer import carro, structure
+from butfor_services.dataset_producer import carro, own_pairs, structure
 from butfor_services.dataset_producer.beliefs import beliefs
 from butfor_services.dataset_producer.cases import Case
 from butfor_services.dataset_producer.corpora import locate
 from butfor_services.dataset_producer.eventstoryline import read_corpus
 from butfor_services.dataset_producer.frames import Frame
-from butfor_services.dataset_producer.inputs import Input, read_documents
+from butfor_services.dataset_producer.inputs import Input
 from butfor_services.dataset_producer.sampling import by_document, fair_order
 from butfor_services.dataset_producer.trials import trial_lists
 from butfor_shared.errors import BadInput
@@ -67,23 +66,29 @@ def draw_audit(
     files = [each for each in given if not (isinstance(each, str) and each in names)]
     whole = dict(_draw_named(names, settings)) if names or not files else {}
     if files:
-        whole[OWN_PAIRS] = _draw_own(files, settings, skipped)
+        whole[OWN_PAIRS] = own_pairs.draw(files, settings, skipped)
     if not settings.method:
         methods = (method for suite in whole for method in METHODS.get(suite, USUAL_METHODS))
         settings = settings.model_copy(update={"method": tuple(dict.fromkeys(methods))})
     drawn = {suite: entries[: settings.limit] for suite, entries in whole.items()}
     draws = tuple(_describe(drawn[suite], len(whole[suite])) for suite in drawn)
     most = max(draw.items for draw in draws)
-    looks = [look for look in LOOKS if look < most and settings.stop_early]
+    looks = looks_up_to(most) if settings.stop_early else [most]
     parts: list[Document | Case] = []
     rounds = []
-    for start, stop in pairwise([0, *looks, most]):
+    for start, stop in pairwise([0, *looks]):
         for entries in drawn.values():
             parts += (_for_encoder(part, settings) for part in _gather(entries[start:stop]))
         rounds.append(len(parts))
-    terms = Terms(limits=settings.allow, draws=draws, rounds=tuple(rounds) if looks else ())
+    terms = Terms(limits=settings.allow, draws=draws)
+    if len(looks) > 1:
+        terms = terms.model_copy(update={"looks": tuple(looks), "rounds": tuple(rounds)})
     typed = (str(each) if isinstance(each, str | Path) else "DATA" for each in given)
     return Audit(parts, terms, settings, list(dict.fromkeys(typed)))
+
+
+def looks_up_to(most: int) -> list[int]:
+    return [*(look for look in LOOKS if look < most), most]
 
 
 def draw_suites(names: Iterable[str], settings: Settings) -> Iterator[Document | Case]:
@@ -157,52 +162,3 @@ def _describe(entries: Sequence[Entry], whole: int) -> Draw:
     for part in parts:
         digest.update(part.to_json())
     return Draw(suite=parts[0].task, items=len(entries), whole=whole, digest=digest.hexdigest())
-
-
-log = logging.getLogger("butfor")
-
-MOST_VALUES = 20
-"""A column with more holds ids or free text, and would make slices too small to tell anything."""
-
-
-def _draw_own(
-    inputs: Sequence[Input], settings: Settings, skipped: list[str] | None
-) -> list[tuple[Document, Pair]]:
-    """In a fair order if only some may be asked, and otherwise in the file's."""
-    documents = read_documents(
-        inputs, skipped, marks=settings.marks, text_columns=settings.text_column, slices=True
-    )
-    drawn, left_out = [], 0
-    for document in documents:
-        bare = document.model_copy(update={"task": OWN_PAIRS, "pairs": None})
-        labelled = [pair for pair in document.pairs or () if pair.label is not None]
-        drawn += [(bare, pair) for pair in labelled]
-        left_out += len(document.pairs or [document]) - len(labelled)
-    classes = [[entry for entry in drawn if entry[1].label is label] for label in (True, False)]
-    if not all(classes):
-        raise BadInput(
-            f"an audit needs pairs labelled causal and pairs labelled not, and the input has "
-            f"{len(classes[0])} and {len(classes[1])}; give a table the columns text, event_a, "
-            'event_b and causal, or give JSON Lines "pairs" with "causal"'
-        )
-    if left_out:
-        log.warning("Left out, for want of a label: %d pairs or documents", left_out)
-    if settings.limit or settings.stop_early:
-        drawn = fair_order(classes, f"{OWN_PAIRS}/{settings.seed}")
-    unfit = _unfit_columns(pair for _, pair in drawn)
-    if unfit:
-        log.warning("Not slices, for having over %d values: %s", MOST_VALUES, ", ".join(unfit))
-    return [(document, _without(unfit, pair)) for document, pair in drawn]
-
-
-def _unfit_columns(pairs: Iterable[Pair]) -> list[str]:
-    values = defaultdict(set)
-    for pair in pairs:
-        for column, value in pair.slices.items():
-            values[column].add(value)
-    return sorted(column for column, found in values.items() if len(found) > MOST_VALUES)
-
-
-def _without(columns: Sequence[str], pair: Pair) -> Pair:
-    slices = {column: value for column, value in pair.slices.items() if column not in columns}
-    return pair.model_copy(update={"slices": slices})

@@ -9,7 +9,6 @@ from butfor_services.metrics.assessing import assess_all
 from butfor_services.metrics.assessing.changes import changes_of
 from butfor_services.metrics.assessing.outcomes import Suite, suite_of
 from butfor_services.metrics.assessing.pairings import across_runs, remedies
-from butfor_services.metrics.assessing.risks import looks_of
 from butfor_services.metrics.figures import Comparison, Metrics
 from butfor_services.metrics.illusions import claim_rows, compare_on_illusions, score_rows
 from butfor_services.metrics.judges import judge_of, plain_first, run_of
@@ -57,7 +56,7 @@ class Summary:
     def metrics(self, sweep: str, *, complete: bool, terms: Terms | None = None) -> Metrics:
         terms, judges = terms or Terms(), self._suites()
         figures = self._figures(sweep, complete, runs=())
-        changes = changes_of(remedies(list(judges)), judges, terms.limits, looks_of(terms))
+        changes = changes_of(remedies(list(judges)), judges, terms.limits, terms.looks)
         conclusions = {
             "limits": terms.limits,
             "assessments": assess_all(judges, terms, complete=figures.complete),
@@ -71,7 +70,8 @@ class Summary:
         for run, terms in runs.items():
             own = {judge: suites for judge, suites in judges.items() if run_of(judge) == run}
             assessments += assess_all(own, terms, complete=complete[run])
-        limits, looks = next(iter(runs.values())).limits, max(map(looks_of, runs.values()))
+        limits = next(iter(runs.values())).limits
+        looks = max((terms.looks for terms in runs.values()), key=len)
         changes = changes_of(list(across_runs(list(judges), list(runs))), judges, limits, looks)
         conclusions = {"limits": limits, "assessments": assessments, "changes": list(changes)}
         figures = self._figures(COMPARED, all(complete.values()), list(runs))

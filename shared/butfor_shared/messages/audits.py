@@ -52,9 +52,10 @@ class Terms(Frozen):
 
     limits: Limits = Limits()
     draws: tuple[Draw, ...] = ()
-    rounds: tuple[int, ...] = Field(
-        default=(), description="With early stopping: how many parts there are by each look."
+    looks: tuple[int, ...] = Field(
+        default=(), description="With early stopping: the items per suite at each look."
     )
+    rounds: tuple[int, ...] = Field(default=(), description="The sweep's parts by each look.")
 
 
 class Check(Frozen):

@@ -37,12 +37,11 @@ def _assess(
 ) -> Assessment:
     narrowed = [suite.name for suite in suites if _is_mostly_narrowed(suite)]
     measures = [m for m in measures_of(suites) if not (m.subset and m.suites[0] in narrowed)]
-    looks = risks.looks_of(terms)
     drawn = {suite.name: suite.outcomes.items for suite in suites}
     checks = [
-        _check(measure, terms, Tails(failing, risks.passing_tail(judges, looks)), drawn)
+        _check(measure, terms, Tails(failing, risks.passing_tail(terms.looks)), drawn)
         for measure, failing in zip(
-            measures, risks.failing_tails(measures, judges, looks), strict=True
+            measures, risks.failing_tails(measures, judges, terms.looks), strict=True
         )
     ]
     result = result_of(checks)

@@ -24,7 +24,7 @@ def changes_of(
     pairings: Sequence[Pairing],
     judges: Mapping[JudgeId, Sequence[Suite]],
     limits: Limits,
-    looks: int,
+    looks: risks.Looks,
 ) -> Iterator[Change]:
     for kind, first, second in pairings:
         asked = judges[first], judges[second]

@@ -1,32 +1,50 @@
-"""How the 5% chance of a false claim is shared out over a page, and over repeated looks."""
+"""How the chance of a false claim is shared out over a page, and over repeated looks."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from scipy.special import ndtri, owens_t
 
 from butfor_services.metrics.assessing.measures import Measure
-from butfor_shared.messages.audits import Terms
 
 OF_FALSE_FAULT, OF_FALSE_CHANGE = 0.04, 0.01
+"""For a whole page."""
 OF_FALSE_PASS = 0.05
-"""A pass needs every check to pass, so this isn't split among a judge's checks."""
+"""For each judge. A pass needs every check to pass, so it isn't split among them."""
 PLAIN_TAIL = 0.025
 """No interval is narrower than a plain 95% one."""
 
-
-def looks_of(terms: Terms) -> int:
-    return max(1, len(terms.rounds))
-
-
-def passing_tail(judges: int, looks: int) -> float:
-    return min(PLAIN_TAIL, OF_FALSE_PASS / judges / looks)
+Looks = tuple[int, ...]
+"""The items per suite at each look. There are none without early stopping."""
 
 
-def failing_tails(measures: Sequence[Measure], judges: int, looks: int) -> list[float]:
+def passing_tail(looks: Looks) -> float:
+    return min(PLAIN_TAIL, _per_look(OF_FALSE_PASS, looks))
+
+
+def failing_tails(measures: Sequence[Measure], judges: int, looks: Looks) -> list[float]:
     """Half of a judge's share goes to its overall CBI, which has the most items behind it."""
     is_main = [measure.figure == "cbi" and measure.subset is None for measure in measures]
-    share = OF_FALSE_FAULT / judges / looks / len(set(is_main))
+    share = OF_FALSE_FAULT / judges / len(set(is_main))
     sides = [2 if measure.figure == "cbi" else 1 for measure in measures]
-    return [share / is_main.count(main) / side for main, side in zip(is_main, sides, strict=True)]
+    risks = (share / is_main.count(main) / side for main, side in zip(is_main, sides, strict=True))
+    return [min(PLAIN_TAIL, _per_look(risk, looks)) for risk in risks]
 
 
-def change_tail(shifts: int, looks: int) -> float:
-    return OF_FALSE_CHANGE / shifts / looks / 2
+def change_tail(shifts: int, looks: Looks) -> float:
+    return _per_look(OF_FALSE_CHANGE / shifts / 2, looks)
+
+
+@lru_cache(maxsize=256)
+def _per_look(risk: float, looks: Looks) -> float:
+    """The tail at each look that keeps the chance of an error at any of them within `risk`.
+
+    Looks share their items, so by Hunter's bound each adds only the chance that it errs where
+    the one before did not. That share is taken at Bonferroni's tail, which overstates it.
+    """
+    plain = risk / max(1, len(looks))
+    correlations = np.sqrt([earlier / later for earlier, later in pairwise(looks)])
+    added = 2 * owens_t(ndtri(plain), np.sqrt((1 - correlations) / (1 + correlations)))
+    return risk / (1 + float(added.sum()) / plain)
