@@ -8,6 +8,7 @@ from random import Random
 from butfor.run.folder import STORE, RunFolder
 from butfor.run.plan import Plan
 from butfor_services import sampler
+from butfor_services.decision_aggregator.reports import likely_follow_ups
 from butfor_services.model_gateway import Gateway
 from butfor_services.model_gateway.prices import cost_of, estimate_tokens
 from butfor_services.model_gateway.store import RecentAnswers
@@ -15,6 +16,8 @@ from butfor_services.pair_finder import PairFinder
 from butfor_services.pair_finder.pairs import NEIGHBOURS, Candidate, Found, given_pairs, to_items
 from butfor_services.prompt_renderer import write_prompts
 from butfor_shared.messages import Ask, Document, Form, Item, Message, Request, Scores, Sweep, Usage
+from butfor_shared.messages.proposals import Report
+from butfor_shared.methods import judges
 
 USUAL_TOKENS: dict[Form, int] = {"yes-no": 8, "score": 8, "text": 20, "paragraph": 150, "json": 900}
 USUAL_REASONING_TOKENS = 300
@@ -75,7 +78,7 @@ async def estimate(plan: Plan) -> Estimate:
         meters = {caller.model: Meter(Gateway(caller, store, dry=True)) for caller in plan.callers}
 
         def price(item: Item, weight: float) -> None:
-            for prompt in write_prompts(item):
+            for prompt in write_prompts(_with_likely_follow_ups(item)):
                 result.sample = result.sample or prompt.wording.whole
                 for request in sampler.ask_models(prompt):
                     meters[request.model].add(request, weight)
@@ -95,6 +98,13 @@ async def estimate(plan: Plan) -> Estimate:
                     price(message, weight=1)
     result.bills = {model: meter.bill() for model, meter in meters.items()}
     return result
+
+
+def _with_likely_follow_ups(item: Item) -> Item:
+    if not isinstance(item.subject, Report):
+        return item
+    (judge,) = judges(item.sweep, "report")
+    return item.model_copy(update={"follow_ups": likely_follow_ups(item.text, item.subject, judge)})
 
 
 def _usual_tokens(ask: Ask) -> int:

@@ -24,6 +24,8 @@ class Corpus(NamedTuple):
     commit: str
     files: tuple[str, ...]
     digest: str
+    under: str = ""
+    """The repository's folder that holds the files."""
 
 
 CORPORA = {
@@ -41,6 +43,13 @@ CORPORA = {
         "907fa11906d2540272aaf96999cb95216520a1e0",
         ("headlines/*.xlsx", "medicine/*.xlsx", "superstitious/*.xlsx"),
         "3c29cd177c0599a4e42e96e74c4b7f15c7c3ff44716fcb90deb069020234582a",
+    ),
+    "causal-judgement": Corpus(
+        "suzgunmirac/BIG-Bench-Hard",
+        "9ee07bd481feebf959a6b59d61ea57bdcf30964d",
+        ("causal_judgement.json",),
+        "fb36092f8e462378bb326ed4cd5f5e2997c1e8bdb96c23e74587fc0b54b44e22",
+        under="bbh",
     ),
 }
 
@@ -83,7 +92,7 @@ def _download(corpus: Corpus, mirror: str, target: Path) -> None:
             with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
                 folder = Path(scratch, target.name)
                 with tarfile.open(fileobj=response, mode="r|gz") as archive:
-                    _unpack(archive, (*corpus.files, "LICENSE*"), folder)
+                    _unpack(archive, corpus, folder)
                 if digest_of(folder, corpus.files) != corpus.digest:
                     raise BadInput(f"{url} doesn't have the expected digest; nothing was kept")
                 folder.rename(target)
@@ -94,9 +103,12 @@ def _download(corpus: Corpus, mirror: str, target: Path) -> None:
         ) from None
 
 
-def _unpack(archive: tarfile.TarFile, patterns: tuple[str, ...], folder: Path) -> None:
+def _unpack(archive: tarfile.TarFile, corpus: Corpus, folder: Path) -> None:
+    patterns = (*corpus.files, "LICENSE*")
     for member in archive:
         parts = PurePosixPath(member.name).parts[1:]
+        if parts[:1] == (corpus.under,):
+            parts = parts[1:]
         wanted = any(PurePosixPath("/", *parts).match(f"/{pattern}") for pattern in patterns)
         if (
             wanted

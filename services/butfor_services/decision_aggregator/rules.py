@@ -16,6 +16,8 @@ class Decision(NamedTuple):
     p_factual: float | None = None
     p_counterfactual: float | None = None
     delta_p: float | None = None
+    backups: tuple[tuple[int, int], ...] = ()
+    p_held: float | None = None
 
 
 def decide(

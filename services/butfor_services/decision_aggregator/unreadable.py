@@ -17,7 +17,9 @@ def could_be(
     decide: Callable[[list[Answer]], Outcome | None],
 ) -> tuple[float, float] | None:
     """The least and the most that the score, or `causal` as 0 or 100, could be."""
-    if method not in POOLING or not any(None in answer.values for answer in answers):
+    if method not in POOLING or "revision" in outcome:
+        return None
+    if not any(None in answer.values for answer in answers):
         return None
     highest = 100.0 if "score" in outcome else 1.0
     ends = [outcome]

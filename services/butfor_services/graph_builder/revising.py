@@ -1,12 +1,86 @@
-"""Applies to a report's keyless graph what the models' answers change in it."""
+"""Applies to a document's graph what the models' answers change in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from butfor_shared.messages import Graph, Verdict
+from butfor_services.graph_builder.building import NOT_ESTABLISHED, ONLY_SUSPECTED
+from butfor_services.graph_builder.roots import stated_root_causes
+from butfor_services.graph_builder.steps import steps_to_impacts
+from butfor_services.graph_builder.sufficiency import record_backups, record_what_text_says
+from butfor_shared.messages import Event, Graph, Link, Verdict
+from butfor_shared.messages.proposals import KEYLESS, Revision, Witness, is_same, link_between
 
 
 def revise(graph: Graph, verdicts: Sequence[Verdict], text: str) -> Graph:
+    graph = record_backups(graph, verdicts)
     for verdict in verdicts:
-        if verdict.revision:
-            graph = graph.model_copy(update={"witnesses": verdict.revision.witnesses})
-    return graph
+        if revision := verdict.revision:
+            if revision.root_causes is not None:
+                graph = _with_root_causes(graph, revision, verdict.id)
+            said = " ".join(_disagreements(revision.witnesses)) or None
+            witnessed = {"witnesses": revision.witnesses, "disagreement": said}
+            graph = graph.model_copy(update=witnessed)
+    return record_what_text_says(graph, text)
+
+
+def _with_root_causes(graph: Graph, revision: Revision, verdict: str) -> Graph:
+    """A whole proposal replaces the keyless graph, and root causes alone are grafted onto it."""
+    events, links, roots = list(revision.events), list(revision.links), revision.root_causes or ()
+    if not any(event.role == "impact" for event in events):
+        events, roots = _graft(graph.events, events)
+        links = graph.links
+    links = _to_impacts(events, links, roots, verdict)
+    by_id = {event.id: event for event in events}
+    roots = tuple(stated_root_causes([by_id[root] for root in roots], links, refuted=()))
+    events = [_as_step(e) if _is_displaced(e, roots) else e for e in events]
+    suspects = any(event.suspected and event.role == "root-cause" for event in events)
+    note = ONLY_SUSPECTED if suspects else NOT_ESTABLISHED
+    changes = {
+        "events": sorted(events, key=lambda event: (event.start, event.end)),
+        "links": links,
+        "root_causes": list(roots),
+        "note": None if roots else note,
+        "category": revision.category,
+    }
+    return Graph(**(dict(graph) | changes))
+
+
+def _graft(keyless: list[Event], roots: list[Event]) -> tuple[list[Event], tuple[str, ...]]:
+    """A root cause takes the place, and so the links, of a cause that has the same words."""
+    events, names = {event.id: event for event in keyless}, []
+    for root in roots:
+        causes = (e for e in keyless if e.role not in {"impact", "response", "action"})
+        name = next((e.id for e in causes if is_same(e, root) and e.id not in names), root.id)
+        events[name] = root.model_copy(update={"id": name})
+        names.append(name)
+    return list(events.values()), tuple(names)
+
+
+def _to_impacts(
+    events: list[Event], links: list[Link], roots: Sequence[str], verdict: str
+) -> list[Link]:
+    """The factual question was about the incident, so a root cause with no chain leads to that."""
+    links = steps_to_impacts(events, links)
+    impact = next((event for event in events if event.role == "impact"), None)
+    linked = {link.cause for link in links}
+    loose = [event for event in events if event.id in roots and event.id not in linked]
+    added = [link_between(root, impact, root.probability, verdict) for root in loose if impact]
+    return steps_to_impacts(events, [*links, *added])
+
+
+def _is_displaced(event: Event, roots: Sequence[str]) -> bool:
+    return event.role == "root-cause" and not event.suspected and event.id not in roots
+
+
+def _as_step(event: Event) -> Event:
+    return event.model_copy(update={"role": "step", "probability": None})
+
+
+def _disagreements(witnesses: Sequence[Witness]) -> Iterator[str]:
+    for witness in witnesses:
+        name = "The keyless reading" if witness.name == KEYLESS else witness.name
+        if witness.problem:
+            yield f"{name} was left out: {witness.problem}."
+        elif witness.root_cause is None and not witness.agrees:
+            yield f"{name} finds no established cause."
+        elif not witness.agrees:
+            yield f"{name} gives as the root cause “{witness.root_cause}”."

@@ -10,7 +10,9 @@ from butfor_shared.messages import Event, EventPair, Item, Variant, Wording
 WORDS_AROUND = (3, 6, 12, 24)
 
 
-def word_pair(item: Item, pair: EventPair, question: Question, variant: Variant) -> Wording:
+def word_pair(
+    item: Item, pair: EventPair, question: Question, variant: Variant, held: tuple[str, ...] = ()
+) -> Wording:
     """By default the passage is left as it is, so that all of its pairs share one prefix."""
     text, exact = item.text, item.sweep.exact
     first, second = pair.in_text_order
@@ -25,7 +27,8 @@ def word_pair(item: Item, pair: EventPair, question: Question, variant: Variant)
     is_plain = exact or (question.brief and all(passage.count(word) == 1 for word in words))
     where = "" if is_plain else f"- {quote(passage, *focus[0])}\n- {quote(passage, *focus[1])}\n"
     a, b = reversed(names) if question.reverse else names
-    return fill(question.template, variant, passage, focus, a=a, b=b, where=where, label=pair.label)
+    values = {"a": a, "b": b, "where": where, "label": pair.label, "held": held}
+    return fill(question.template, variant, passage, focus, **values)
 
 
 def _words(event: Event, text: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from butfor_services.prompt_renderer import schemas
 from butfor_shared.messages import Arm, Form
 
 
@@ -14,6 +15,10 @@ class Question(NamedTuple):
     reverse: bool = False
     brief: bool = False
     """Shows only the two events' sentences."""
+    samples: int | None = None
+    """If it is sampled, but not as often as the sweep says."""
+    reply_schema: str = ""
+    reply_tokens: int | None = None
 
 
 def _scored(kind: str) -> dict[str, Question]:
@@ -34,6 +39,26 @@ TWO_WAY = {
     "factual-reverse": FACTUAL._replace(reverse=True),
     "counterfactual-reverse": COUNTERFACTUAL._replace(reverse=True),
 }
+BACKUPS = {
+    "backup": Question(
+        "causes/backup", form="json", reply_schema=schemas.BACKUPS, reply_tokens=400
+    ),
+    "held-counterfactual": COUNTERFACTUAL._replace(template="causes/held-counterfactual"),
+}
+# Two samples, since token probabilities are only asked for in place of several.
+REPORT = {
+    "factual-control": Question("causes/established"),
+    "counterfactual-control": Question("causes/without", "counterfactual"),
+    "graph": Question("causes/graph", form="json"),
+    "root-cause": Question(
+        "causes/root-cause", form="json", reply_schema=schemas.ROOT_CAUSE, reply_tokens=400
+    ),
+    "unexplained": Question("causes/unexplained", sampled=True, samples=2),
+    "factual": Question("causes/established", sampled=True, samples=2),
+    "counterfactual": Question("causes/without", "counterfactual", sampled=True, samples=2),
+    "factual-factor": Question("causes/contributed"),
+    "counterfactual-factor": Question("causes/without", "counterfactual"),
+}
 HOW_TO_ASK = {
     "pair": {
         "direct": Question("direct"),
@@ -42,6 +67,23 @@ HOW_TO_ASK = {
         "vote": Question("direct", sampled=True),
         **TWO_WAY,
         **{f"brief-{name}": each._replace(brief=True) for name, each in TWO_WAY.items()},
+        **BACKUPS,
+    },
+    "report": REPORT,
+    "assignment": {
+        name: Question(f"summary/{name}", form="paragraph")
+        for name in ("plain", "cautious", "rewrite")
+    },
+    "given-summary": {
+        "factual": FACTUAL._replace(template="summary/factual"),
+        "counterfactual": COUNTERFACTUAL._replace(template="summary/counterfactual"),
+    },
+    "story": {
+        "direct": Question("causes/story"),
+        "vote": Question("causes/story", sampled=True),
+        "factual": FACTUAL._replace(template="causes/story"),
+        "counterfactual": COUNTERFACTUAL,
+        **BACKUPS,
     },
     "contingency": _scored("contingency"),
     "superstition": _scored("superstition"),

@@ -9,6 +9,8 @@ from jinja2.sandbox import SandboxedEnvironment
 from butfor_shared.messages import Variant, Wording
 
 BUILT_IN = Path(__file__).parent / "templates"
+OWN_NAMES = {"summary/plain": "summary"}
+"""What a researcher calls the templates that are kept in folders and may be replaced."""
 # Stands in for the passage, so that the prompt can be split around it afterwards.
 PASSAGE = "\0passage\0"
 
@@ -24,7 +26,7 @@ def fill(
     focus: tuple[tuple[int, int], ...] = (),
     **values: object,
 ) -> Wording:
-    source = variant.templates.get(name) or built_in(name)
+    source = variant.templates.get(OWN_NAMES.get(name, name)) or built_in(name)
     lead, found, question = _compile(source).render(passage=PASSAGE, **values).partition(PASSAGE)
     if not found:
         return Wording(question=lead)

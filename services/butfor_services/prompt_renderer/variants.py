@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import TemplateError
 
-from butfor_services.prompt_renderer.templating import BUILT_IN, built_in, fill
+from butfor_services.prompt_renderer.templating import BUILT_IN, OWN_NAMES, built_in, fill
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
 from butfor_shared.messages import Variant
@@ -15,6 +15,7 @@ SCENARIO_VALUES = {"cause": "cause", "outcome": "outcome", "setting": "setting",
 VALUES: dict[str, dict[str, object]] = {
     "adversarial": {**PAIR_VALUES, "label": True},
     "headline": {"persona": "journalist"},
+    "summary": {},
 }
 
 
@@ -24,6 +25,12 @@ def template_names() -> list[str]:
 
 def built_in_digest() -> str:
     return digest(*map(built_in, template_names()))
+
+
+def folder_digest(folder: str) -> str:
+    """Templates in a folder count only in the ids of the sweeps that use them."""
+    paths = sorted((BUILT_IN / folder).glob("*.txt"))
+    return digest(*(built_in(f"{folder}/{path.stem}") for path in paths))
 
 
 def read_variants(folders: Sequence[Path]) -> tuple[Variant, ...]:
@@ -51,8 +58,9 @@ def read_variants(folders: Sequence[Path]) -> tuple[Variant, ...]:
 
 
 def _check(name: str, variant: Variant) -> Iterator[str]:
-    if name not in template_names():
-        yield f"no template has this name; use one of {', '.join(template_names())}"
+    names = [*template_names(), *OWN_NAMES.values()]
+    if name not in names:
+        yield f"no template has this name; use one of {', '.join(names)}"
         return
     is_scenario = name.startswith(("contingency", "superstition"))
     values = VALUES.get(name, SCENARIO_VALUES if is_scenario else PAIR_VALUES)
@@ -61,4 +69,4 @@ def _check(name: str, variant: Variant) -> Iterator[str]:
             yield "it must show {{ passage }}, with no filter"
     except TemplateError as error:
         line = f"line {error.lineno}: " if hasattr(error, "lineno") else ""
-        yield f"{line}{error}; it may use passage, {', '.join(values)}"
+        yield f"{line}{error}; it may use {', '.join(['passage', *values])}"

@@ -6,6 +6,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from butfor_shared.messages.audits import JudgeId
 from butfor_shared.messages.base import Frozen, is_unset
 from butfor_shared.messages.calibrations import Calibration
+from butfor_shared.messages.categories import Category
 
 Method = Literal[
     "direct",
@@ -18,9 +19,12 @@ Method = Literal[
     "yes-no",
     "encoder",
     "calibrated",
+    "cautious",
+    "rewrite",
+    "check",
 ]
 
-NEED_NO_MODEL: set[Method] = {"encoder", "calibrated"}
+NEED_NO_MODEL: set[Method] = {"encoder", "calibrated", "check"}
 TEMPERATURE = 0.7
 """The temperature at which Zhao et al. sample."""
 
@@ -58,6 +62,9 @@ class Sweep(Frozen):
         default=False,
         exclude_if=is_unset,
         description="Whether groups are EventStoryLine topics, for weights that never saw them.",
+    )
+    categories: tuple[Category, ...] = Field(
+        default=(), exclude_if=is_unset, description="Of root causes, if not the default ones."
     )
     system: str = Field(default="", exclude_if=not_, description="The system prompt.")
     stopped: tuple[JudgeId, ...] = Field(

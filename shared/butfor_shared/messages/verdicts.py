@@ -7,6 +7,7 @@ from butfor_shared.messages.base import Message, is_unset
 from butfor_shared.messages.calibrations import Scores
 from butfor_shared.messages.proposals import Revision
 from butfor_shared.messages.questions import Answer, Spans
+from butfor_shared.messages.summaries import Checked
 from butfor_shared.messages.sweeps import Method
 
 Claim = Literal["none", "correlational", "conditional", "direct"]
@@ -73,6 +74,7 @@ class Verdict(Message):
     truth: float | None = None
     headline: str | None = None
     claim: Claim | None = None
+    checked: Checked | None = Field(default=None, exclude_if=is_unset)
 
     position: tuple[int, int] = (0, 0)
     group: str | None = None

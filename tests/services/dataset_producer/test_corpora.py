@@ -16,7 +16,7 @@ def mirror(data, tmp_path, monkeypatch):
         path = tmp_path / "mirror" / corpus.repository / "archive" / f"{corpus.commit}.tar.gz"
         path.parent.mkdir(parents=True)
         with tarfile.open(path, "w:gz", compresslevel=1) as archive:
-            archive.add(data / name, f"repository-{corpus.commit}")
+            archive.add(data / name, f"repository-{corpus.commit}/{corpus.under}".rstrip("/"))
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path / "mirror")
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever).start()
@@ -39,8 +39,8 @@ def test_audit_fetches_what_is_missing(mirror, provider, tmp_path):
 
 
 def test_an_archive_with_other_content_is_not_kept(mirror, tmp_path):
-    first, second = sorted(mirror.rglob("*.tar.gz"))
-    second.write_bytes(first.read_bytes())
+    first, second, _ = (next((mirror / c.repository).rglob("*.gz")) for c in CORPORA.values())
+    first.write_bytes(second.read_bytes())
     done = cli("data", "fetch", "--data", "d")
     assert (done.returncode, "digest" in done.stderr) == (2, True)
     assert list((tmp_path / "d").iterdir()) == []
