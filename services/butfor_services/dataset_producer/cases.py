@@ -7,13 +7,14 @@ from pydantic import Field
 from butfor_shared.ids import digest
 from butfor_shared.messages import Abstract, Frozen, Item, Scenario, Sweep
 from butfor_shared.messages.proposals import Story
+from butfor_shared.messages.summaries import Assignment, GivenSummary
 
 
 class Case(Frozen):
     kind: Literal["case"] = "case"
     task: str
     text: str
-    subject: Scenario | Abstract | Story = Field(discriminator="kind")
+    subject: Scenario | Abstract | Story | GivenSummary | Assignment = Field(discriminator="kind")
     slices: dict[str, str]
     group: str
     meta: Any = None
