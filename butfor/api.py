@@ -14,20 +14,7 @@ from butfor.run.plan import Plan, plan_audit, plan_identify
 from butfor.run.removal import remove_documents
 from butfor_services.dataset_producer.inputs import Input
 from butfor_services.model_gateway.adapters.function import name_functions
-from butfor_shared.errors import BadInput, Stopped
 from butfor_shared.settings import Settings, load_settings
-
-__all__ = [
-    "BadInput",
-    "Result",
-    "Stopped",
-    "audit",
-    "audit_async",
-    "identify",
-    "identify_async",
-    "load",
-    "remove",
-]
 
 Model = str | Callable[[str], Any]
 """provider/name, or a function from a prompt to its reply."""

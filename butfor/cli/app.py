@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from butfor.cli import calibrate, claims, data, kafka, reports, sweeps
+from butfor.cli import ask, calibrate, claims, data, kafka, reports, sweeps
 
 app = typer.Typer(
     help="Finds what caused what in a text, and measures the causal bias of language models.",
@@ -15,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(sweeps.identify)
+app.command()(ask.ask)
 app.command()(sweeps.audit)
 app.command()(calibrate.calibrate)
 app.command()(claims.claims)

@@ -16,8 +16,8 @@ Models = Annotated[list[str] | None, Option(help="provider/name. Repeat for an e
 Methods = Annotated[
     list[str] | None,
     Option(
-        help="calibrated, encoder, direct, cot, adversarial, vote, potential-outcomes, two-way "
-        "or yes-no. Repeatable."
+        help="calibrated, encoder, direct, cot, adversarial, vote, potential-outcomes, two-way, "
+        "actual-cause, yes-no, cautious or rewrite. Repeatable."
     ),
 ]
 Why = Annotated[

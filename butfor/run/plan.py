@@ -1,6 +1,6 @@
 """Turns settings and input into a sweep, or says everything that is wrong with them."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from importlib import metadata
@@ -24,7 +24,7 @@ from butfor_services.graph_builder.corrections import read_corrections
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.providers import connect_all
 from butfor_services.pair_finder.scoring import load_models, needs_encoder, weights_digest
-from butfor_services.prompt_renderer.variants import built_in_digest, read_variants
+from butfor_services.prompt_renderer.variants import built_in_digest, folder_digest, read_variants
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
 from butfor_shared.messages import Method, Sweep
@@ -143,10 +143,19 @@ class Plan:
         self.source.close()
 
     def _sweep_id(self, source: Source, identities: Sequence[str]) -> str:
-        return name_sweep(self.sweep, source.digest + self._weights(source), *identities).id
+        return name_sweep(self.sweep, source.digest + self._built_in(source), *identities).id
 
-    def _weights(self, source: Source) -> str:
-        return weights_digest() if _uses_encoder(self.sweep.methods, source) else ""
+    def _built_in(self, source: Source) -> str:
+        """Digests of the weights and the special templates, of those that the sweep uses."""
+        sweep, digests = self.sweep, []
+        if needs_encoder(sweep.methods, has_events=not source.without_events):
+            digests.append(weights_digest())
+        reads_reports = sweep.models and source.without_events
+        if reads_reports or "actual-cause" in sweep.methods or "story" in source.items:
+            digests.append(folder_digest("causes"))
+        if source.items.keys() & {"assignment", "given-summary"}:
+            digests.append(folder_digest("summary"))
+        return "".join(digests)
 
     def _salt_for(self, out: Path) -> str:
         """A new run of the same work must ask again, though Kafka still holds the answers."""
@@ -156,7 +165,7 @@ class Plan:
         return token_hex(8) if asks_again else ""
 
     def _find_additions(self, identities: Sequence[str], salted: Sequence[str]) -> Additions:
-        engine = digest(self.manifest.version, built_in_digest(), self._weights(self.inputs))
+        engine = digest(self.manifest.version, built_in_digest(), self._built_in(self.inputs))
         recipe = Recipe(self.manifest.choices, digest(*identities), engine)
         with ExitStack() as stack:
             exists = (self.out / STORE).exists()
@@ -232,6 +241,7 @@ def make_sweep(settings: Settings) -> Sweep:
         base_rate=settings.base_rate,
         held_out=settings.held_out,
         system=settings.system,
+        categories=settings.categories if settings.model else (),
     )
 
 
@@ -239,10 +249,6 @@ def name_sweep(sweep: Sweep, *content: str) -> Sweep:
     """Its id covers everything that could change a verdict."""
     name = digest(sweep.model_dump_json(exclude={"id"}), built_in_digest(), *content)
     return sweep.model_copy(update={"id": name})
-
-
-def _uses_encoder(methods: Collection[Method], source: Source) -> bool:
-    return needs_encoder(methods, has_events=not source.without_events)
 
 
 def _first(parts: Iterable[Part], limit: int | None) -> Iterator[Part]:
