@@ -6,6 +6,7 @@ name: butfor
 x-environment: &environment
   BUTFOR_KAFKA: kafka:19092
   BUTFOR_MODEL: ${MODEL:?name one or more models, with commas}
+  BUTFOR_METHOD: ${METHOD:-${BUTFOR_METHOD:-}}
   BUTFOR_DEBUG:
   BUTFOR_DRAIN_SECONDS:
   BUTFOR_KAFKA_CREATE_TOPICS:
@@ -84,7 +85,6 @@ services:
     command: [serve, pair-finder]
     environment:
       <<: [*environment, *outbound]
-      BUTFOR_METHOD: ${METHOD:-${BUTFOR_METHOD:-}}
       BUTFOR_BASE_RATE:
       BUTFOR_BUDGET:
       BUTFOR_CALIBRATION:

@@ -13,14 +13,14 @@ from butfor.run.control import Control
 from butfor.run.copying import keep_calls
 from butfor.run.folder import RunFolder
 from butfor.run.plan import Plan, Watch
+from butfor.run.repeats import asked_digest, name_on_cluster
 from butfor.run.retries import still_to_do
 from butfor.run.stalls import Stall, Stalls
 from butfor_services import metrics
 from butfor_services.metrics.ledger import Progress
 from butfor_shared import topics
 from butfor_shared.errors import BadInput
-from butfor_shared.ids import digest
-from butfor_shared.messages import GatewayState, Message, Reply, Submitted, SweepState
+from butfor_shared.messages import Message, Reply, Submitted, SweepState
 from butfor_shared.messages.findings import GRAPH_TASK
 from butfor_shared.runtime import Route, Step
 from butfor_shared.runtime.kafka.bus import Bus, connect
@@ -39,7 +39,7 @@ async def run_on_kafka(plan: Plan, watch: Watch) -> Result:
         try:
             async with connect(plan.settings) as bus, Control.open(bus) as control:
                 gateways = await control.require_services(plan.sweep.models)
-                plan = _identify(plan, gateways, control)
+                plan = name_on_cluster(plan, gateways, control.sweeps)
                 await ensure_topics(bus, all_topics(()))
                 folder = stack.enter_context(plan.open_folder())
                 hosts = sorted({gateway.host for gateway in gateways if gateway.host})
@@ -59,31 +59,6 @@ async def run_on_kafka(plan: Plan, watch: Watch) -> Result:
     return result
 
 
-def _identify(plan: Plan, gateways: list[GatewayState], control: Control) -> Plan:
-    """An upgrade must not make the same command pay for its sweep again."""
-    former = plan.served_by([gateway.former_identity or gateway.identity for gateway in gateways])
-    if former.sweep.id in control.sweeps:
-        return former
-    plan = plan.served_by([gateway.identity for gateway in gateways])
-    if plan.settings.out and plan.sweep.id not in control.sweeps:
-        asked = _asked(plan)
-        for state in control.sweeps.values():
-            if state.asked == asked and state.stage != "cancelled":
-                raise BadInput(
-                    f"--out {plan.out}: this command has run as sweep {state.sweep}. Since then "
-                    "butfor's prompts or weights, or a gateway's model, have changed, so every "
-                    "answer would be bought again. To do that, name another folder, or first "
-                    f"run `butfor kafka cancel {state.sweep}`"
-                )
-    return plan
-
-
-def _asked(plan: Plan) -> str:
-    """Covers what the user chose, and nothing that a release or a gateway decides."""
-    options = plan.sweep.model_dump_json(exclude={"id", "calibration"})
-    return digest(str(plan.out.resolve()), plan.source.digest, options)
-
-
 class RemoteSweep:
     def __init__(
         self, plan: Plan, folder: RunFolder, bus: Bus, control: Control, results: Follower
@@ -99,6 +74,8 @@ class RemoteSweep:
         was_submitted = state.stage != "submitting"
         if not was_submitted:
             state = await self._submit(state)
+        elif self._plan.source.terms != self._ledger.terms(self._id):
+            await self._bus.publish([self._submitted()])
         log.info("Sweep %s is on Kafka, and goes on if you close this.", self._id)
         log.info("To stop it: butfor kafka cancel %s", self._id)
         stall = await self._follow(state.attempt, watch)
@@ -125,7 +102,7 @@ class RemoteSweep:
                 stage="submitting",
                 offsets=ends,
                 max_cost=max_cost,
-                asked=_asked(self._plan),
+                asked=asked_digest(self._plan),
             )
         is_whole = await self._results.seek(state.offsets | self._bookmarks.load())
         await self._results.catch_up()
@@ -148,7 +125,7 @@ class RemoteSweep:
 
     async def _submit(self, state: SweepState) -> SweepState:
         """Its place is published as it goes, so that a rerun sends nothing twice."""
-        await self._bus.publish([state, Submitted(sweep=self._id, parts=self._plan.source.parts)])
+        await self._bus.publish([state, self._submitted()])
         sweep = self._plan.sweep.model_copy(update={"attempt": state.attempt})
         to_do = still_to_do(self._plan.source.read(sweep), sweep, self._ledger)
         parts = islice(to_do, state.sent, None)
@@ -161,6 +138,10 @@ class RemoteSweep:
         state = state.model_copy(update={"stage": "submitted"})
         await self._bus.publish([state])
         return state
+
+    def _submitted(self) -> Submitted:
+        source = self._plan.source
+        return Submitted(sweep=self._id, parts=source.parts, terms=source.terms)
 
     async def _follow(self, attempt: int, watch: Watch) -> Stall | None:
         """Returns when nothing more will come."""

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import AsyncExitStack, closing
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from prometheus_client import REGISTRY
@@ -17,7 +17,9 @@ from butfor.serving.published import read_published
 from butfor_services import metrics, prompt_renderer, sampler
 from butfor_services.decision_aggregator import Aggregator
 from butfor_services.graph_builder import GraphBuilder
+from butfor_services.graph_builder.categories import Categoriser
 from butfor_services.metrics.activity import Activity
+from butfor_services.metrics.assessor import Assessor
 from butfor_services.metrics.exporter import Exporter
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.metrics.readings import read_figures, read_progress
@@ -29,7 +31,8 @@ from butfor_services.pair_finder.scoring import load_models, needs_encoder, weig
 from butfor_shared import topics
 from butfor_shared.database import open_database
 from butfor_shared.errors import BadInput
-from butfor_shared.messages import Arm, Message
+from butfor_shared.meaning import embed, has_stated_cause
+from butfor_shared.messages import Arm, Graph, Message
 from butfor_shared.runtime import Route, Step
 from butfor_shared.runtime.allowances import Allowances
 from butfor_shared.runtime.kafka import KafkaTransport
@@ -70,11 +73,16 @@ class Host:
 async def pair_finder(host: Host) -> None:
     sweep = name_sweep(make_sweep(with_defaults(host.settings)), weights_digest())
     sweep = sweep.model_copy(update={"id": f"stream-{sweep.id[:8]}"})
-    if needs_encoder(sweep.methods, has_events=True):
+    if _is_keyless(host.settings):
         await _load_first(partial(load_models, for_reports=True, for_given_events=False))
     await host.add([], sweep.models)
     for job in PairFinder(sweep).routes():
         host.transport.add(job, reader=read_published if job.topic == topics.DOCUMENTS else None)
+
+
+def _is_keyless(settings: Settings) -> bool:
+    """Otherwise a service may never need its model, and loads it when it first does."""
+    return needs_encoder(with_defaults(settings).method, has_events=True)
 
 
 async def _load_first(load: Callable[[], object]) -> None:
@@ -143,7 +151,14 @@ async def aggregator(host: Host) -> None:
 
 
 async def graph_builder(host: Host) -> None:
-    await host.add(GraphBuilder().routes())
+    categoriser = cache(partial(Categoriser, host.settings.categories, embed))
+
+    def categorise(graph: Graph, text: str) -> Graph:
+        return categoriser().sort(graph, text) if has_stated_cause(graph) else graph
+
+    if _is_keyless(host.settings):
+        await _load_first(categoriser)
+    await host.add(GraphBuilder(categorise).routes())
 
 
 async def ledger_keeper(host: Host) -> None:
@@ -161,6 +176,7 @@ async def ledger_keeper(host: Host) -> None:
         REGISTRY.register(exporter)
         host.stack.callback(REGISTRY.unregister, exporter)
         host.chores.append(exporter.run)
+    host.chores.append(Assessor(host.settings.ledger, activity, host.bus.publish).run)
     host.chores += [partial(watch_lag, host.bus), partial(_forget_old, activity, host.settings)]
 
 

@@ -91,6 +91,13 @@ decision-aggregator:
   {{- include "butfor.runsModel" . | nindent 2 }}
 graph-builder:
   topics: [verdicts, findings]
+  args:
+    - serve
+    - graph-builder
+    {{- range $finder.methods }}
+    - --method
+    - {{ . }}
+    {{- end }}
   {{- include "butfor.runsModel" . | nindent 2 }}
 metrics:
   replicas: 1

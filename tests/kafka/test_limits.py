@@ -2,12 +2,12 @@
 
 import asyncio
 import json
-import random
 from concurrent.futures import ThreadPoolExecutor
 
 import butfor
 from tests.fakes.provider import Say, by_prompt
-from tests.support import document, documents, wait_until
+from tests.kafka.long_texts import long_document
+from tests.support import documents, wait_until
 
 PRICED = {"BUTFOR_MODELS": json.dumps({"openai/m": {"price": {"input": 100, "output": 0}}})}
 CALL_COST = 40 * 100 / 1e6
@@ -50,15 +50,6 @@ def test_at_the_daily_ceiling_requests_wait_even_after_a_restart(cluster, provid
     service.environment |= {"BUTFOR_MAX_DAILY_COST": "1"}
     service.restart()
     assert butfor.identify(documents(30), **DIRECT).complete
-
-
-def long_document(characters, events):
-    """Random words, which compress less well than prose."""
-    chance = random.Random(0)
-    words = ["".join(chance.choices("etaoinshrdlu", k=7)) for _ in range(characters // 8)]
-    for number in range(events):
-        words[number * len(words) // events] = f"step{number:03}"
-    return document("long", " ".join(words), [f"step{number:03}" for number in range(events)])
 
 
 def test_a_long_text_is_on_the_broker_once_and_models_see_it_whole(cluster, provider, broker):

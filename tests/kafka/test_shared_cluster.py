@@ -23,6 +23,7 @@ def test_kcat_gets_a_root_cause_and_both_transports_the_same_graphs(cluster, kca
     script = script.replace("127.0.0.1:9092", cluster.address).replace("butfor.", cluster.prefix)
     printed = json.loads(subprocess.check_output(["bash", "-ec", script], timeout=120))
     assert (printed["quote"], "expired" in printed["cause"]) == (json.loads(shown)["quote"], True)
+    assert json.loads(cluster.records("graphs")[0])["category"]
     shutil.copytree(ROOT / "examples/reports", "reports")
     for report in sorted(Path("reports").iterdir())[2:]:
         report.unlink()

@@ -23,7 +23,7 @@ def slowly(seconds):
     return respond
 
 
-def test_both_transports_give_the_same_verdicts_and_metrics(cluster, data, monkeypatch):
+def test_both_transports_give_the_same_verdicts_and_metrics(cluster, data, monkeypatch, kcat):
     models = ["--model", "openai/a", "--model", "anthropic/b"]
     service = cluster.serve("all", *models)
     command = ["audit", "text-length", "--data", data, "--limit", 60, *models]
@@ -34,6 +34,10 @@ def test_both_transports_give_the_same_verdicts_and_metrics(cluster, data, monke
     assert f"the broker {cluster.address}" in remote.stderr
     for name in ("verdicts.jsonl", "metrics.json"):
         assert Path("remote", name).read_text() == Path("local", name).read_text()
+    assessed = json.loads(wait_until(lambda: cluster.records("assessments"))[-1])
+    assert (
+        assessed["assessments"] == json.loads(Path("local/metrics.json").read_text())["assessments"]
+    )
     assert service.get("/healthz") == service.get("/readyz") == "ok\n"
     assert 'butfor_messages_total{topic="items"} 60.0' in service.get("/metrics")
     assert {json.loads(line)["service"] for line in service.log.splitlines()} == {"all"}

@@ -1,7 +1,9 @@
-"""A document's verdicts -> its graph and root causes.
+"""A document's verdicts -> its graph, root causes and category.
 
 It reads `verdicts`, and passes them to `findings`, where a document's meet. It writes `graphs`.
 """
+
+from collections.abc import Callable
 
 from butfor_services.graph_builder.drafts import Draft
 from butfor_shared import topics
@@ -11,7 +13,9 @@ from butfor_shared.runtime import Join, Route, Step
 
 
 class GraphBuilder:
-    def __init__(self) -> None:
+    def __init__(self, categorise: Callable[[Graph, str], Graph] | None = None) -> None:
+        """`categorise` takes a graph and its text. A run folder does that by itself."""
+        self._categorise = categorise
         self._open: dict[str, Draft] = {}
 
     def routes(self) -> list[Route]:
@@ -24,9 +28,11 @@ class GraphBuilder:
             self._open.setdefault(key, Draft(message)).renew(message)
         elif key in self._open:
             self._open[key].add(message.verdict)
-        if key in self._open and self._open[key].is_complete:
-            return [self._open.pop(key).finish()]
-        return []
+        if key not in self._open or not self._open[key].is_complete:
+            return []
+        draft = self._open.pop(key)
+        graph = draft.finish()
+        return [self._categorise(graph, draft.text) if self._categorise else graph]
 
     def give_up(self, key: str, reason: str) -> list[Graph]:
         return [self._open.pop(key).finish(failure=reason)]

@@ -23,6 +23,10 @@ class Draft:
         self._verdicts: dict[tuple[int, int], Verdict] = {}
 
     @property
+    def text(self) -> str:
+        return self._opened.document.text
+
+    @property
     def is_complete(self) -> bool:
         return len(self._verdicts) >= self._opened.items
 

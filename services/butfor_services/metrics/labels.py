@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
-from butfor_services.metrics.sheet import subsets_of
-from butfor_services.metrics.summary import who_gave
+from butfor_services.metrics.judges import judge_of
+from butfor_services.metrics.subsets import subsets_of
 from butfor_shared.ids import digest
 from butfor_shared.messages import Verdict
 
@@ -34,7 +34,7 @@ class Limits:
         for verdict in verdicts:
             if not (
                 _fits(verdict.task, self._tasks, MOST_TASKS)
-                and _fits(who_gave(verdict), self._judges, MOST_JUDGES)
+                and _fits(judge_of(verdict), self._judges, MOST_JUDGES)
             ):
                 self.left_out += 1
             elif _fits(subsets_of(verdict)[0], self._subsets[verdict.task], MOST_SUBSETS):

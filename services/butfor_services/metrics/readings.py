@@ -6,12 +6,15 @@ from math import isfinite
 
 import numpy as np
 
-from butfor_services.metrics.figures import ALL, ClaimRow, Figure, PairRow, Row, ScoreRow, Who
+from butfor_services.metrics.figures import ALL, ClaimRow, Figure, PairRow, Row, ScoreRow
+from butfor_services.metrics.judges import judge_of
 from butfor_services.metrics.labels import MOST_JUDGES, Limits
 from butfor_services.metrics.ledger import Ledger
-from butfor_services.metrics.summary import Summary, who_gave
+from butfor_services.metrics.summary import Summary
+from butfor_services.metrics.themes.gauges import read_causes
 from butfor_shared import telemetry
 from butfor_shared.messages import Verdict
+from butfor_shared.messages.audits import JudgeId
 from butfor_shared.telemetry import Reading, SweepGauge
 
 PERCENTILES = (5, 25, 50, 75, 95)
@@ -20,7 +23,8 @@ PERCENTILES = (5, 25, 50, 75, 95)
 def read_progress(ledger: Ledger, sweep: str) -> Iterator[Reading]:
     progress = ledger.progress(sweep)
     # A stream has no stated number of parts, and is open only while it owes verdicts.
-    owes = progress.verdicts < progress.expected or progress.parts_announced < (progress.parts or 0)
+    read = progress.parts_announced + progress.parts_failed
+    owes = progress.verdicts < progress.expected or read < (progress.parts or 0)
     yield Reading(telemetry.OPEN, (), owes)
     yield Reading(telemetry.VERDICTS, ("expected",), progress.expected)
     yield Reading(telemetry.VERDICTS, ("done",), progress.verdicts)
@@ -29,6 +33,7 @@ def read_progress(ledger: Ledger, sweep: str) -> Iterator[Reading]:
 
 def read_figures(ledger: Ledger, sweep: str) -> Iterator[Reading]:
     """The most important come first, for when there are too many to export."""
+    yield from read_causes(ledger.graphs(sweep))
     limits, spread, summary = Limits(), Spread(), Summary()
     for verdict in limits.apply(ledger.verdicts(sweep)):
         spread.add(verdict)
@@ -45,7 +50,7 @@ def read_figures(ledger: Ledger, sweep: str) -> Iterator[Reading]:
 
 
 def _read_row(row: Row) -> Iterator[Reading]:
-    labels = (row.task, row.subset, *_name(row.who))
+    labels = (row.task, row.subset, *_name(row.judge))
     for gauge, figure in _figures(row).items():
         if isinstance(figure, Figure):
             yield from (Reading(gauge, (*labels, b), v) for b, v in figure if v is not None)
@@ -65,23 +70,23 @@ def _figures(row: Row) -> dict[SweepGauge, Figure | float | None]:
     return figures
 
 
-def _name(who: Who) -> tuple[str, str, str]:
-    return who.method, " + ".join(who.models), who.variant
+def _name(judge: JudgeId) -> tuple[str, str, str]:
+    return judge.method, " + ".join(judge.models), judge.variant
 
 
 class Spread:
     """Counts each judge's P1 - P2 by hundredths."""
 
     def __init__(self) -> None:
-        self._counts: dict[tuple[str, Who], Counter[float]] = defaultdict(Counter)
+        self._counts: dict[tuple[str, JudgeId], Counter[float]] = defaultdict(Counter)
 
     def add(self, verdict: Verdict) -> None:
         if verdict.delta_p is not None and isfinite(verdict.delta_p):
-            self._counts[verdict.task, who_gave(verdict)][round(verdict.delta_p, 2)] += 1
+            self._counts[verdict.task, judge_of(verdict)][round(verdict.delta_p, 2)] += 1
 
     def readings(self) -> Iterator[Reading]:
-        for (task, who), counts in self._counts.items():
+        for (task, judge), counts in self._counts.items():
             values, weights = list(counts), list(counts.values())
             found = np.percentile(values, PERCENTILES, weights=weights, method="inverted_cdf")
             for percentile, value in zip(PERCENTILES, found, strict=True):
-                yield Reading(telemetry.DELTA_P, (task, *_name(who), str(percentile)), value)
+                yield Reading(telemetry.DELTA_P, (task, *_name(judge), str(percentile)), value)
