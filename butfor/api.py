@@ -81,14 +81,14 @@ def remove(run: str | Path, ids: str | Iterable[str]) -> Result:
 
 
 async def identify_async(inputs: Input | Iterable[Input], **options: Unpack[Options]) -> Result:
-    return await _run(plan_identify(inputs, _settings(options)))
+    return await _run(plan_identify(inputs, settings_from(options)))
 
 
 async def audit_async(suites: Input | Iterable[Input], **options: Unpack[Options]) -> Result:
-    return await _run(plan_audit(suites, _settings(options)))
+    return await _run(plan_audit(suites, settings_from(options)))
 
 
-def _settings(options: Mapping[str, Any]) -> Settings:
+def settings_from(options: Mapping[str, Any]) -> Settings:
     flags = dict(options)
     if flags.get("model"):
         flags["model"], flags["models"] = name_functions(flags["model"], flags.get("models") or {})

@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
+Command = Callable[..., None]
+
 Config = Annotated[Path | None, Option(metavar="FILE", help="Settings. [default: butfor.toml]")]
 Data = Annotated[Path | None, Option(metavar="DIR", help="The folder of the public corpora.")]
 Seed = Annotated[int | None, Option(help="Decides which items are drawn. [default: 0]")]
@@ -80,14 +82,21 @@ SWEEP = {
 }
 
 
-def with_sweep_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer the options above in place of the command's **flags."""
-    own = [p for p in signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
-    shared = [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
-        for name, annotation in SWEEP.items()
-    ]
-    described: Any = command
-    described.__signature__ = signature(command).replace(parameters=[*own, *shared])
-    described.__annotations__ |= SWEEP
-    return command
+def with_options(*names: str) -> Callable[[Command], Command]:
+    """Shows Typer these of the options above, in place of a command's **flags."""
+    options = {name: SWEEP[name] for name in names}
+
+    def describe(command: Any) -> Any:
+        own = [p for p in signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
+        shared = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+            for name, annotation in options.items()
+        ]
+        command.__signature__ = signature(command).replace(parameters=[*own, *shared])
+        command.__annotations__ |= options
+        return command
+
+    return describe
+
+
+with_sweep_options = with_options(*SWEEP)

@@ -54,7 +54,8 @@ def audit(
         typer.Argument(
             help="text-length, event-count, event-distance (together: structure), eventstoryline, "
             "contingency, superstition, headlines (together: illusion), contingency-fresh, "
-            "superstition-fresh, actual-causes, actual-causes-fresh; or files of your own labelled pairs."
+            "superstition-fresh, actual-causes, actual-causes-fresh; "
+            "or files of your own labelled pairs."
         ),
     ],
     allow: Annotated[
