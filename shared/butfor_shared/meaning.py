@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,26 +18,28 @@ MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 WIDTH, MOST_TOKENS = 384, 256
 OPENING_CHARACTERS = 1500
+LEAST_CHANCE, ALL_CAUSES, OPENING = 0.1, 0.5, 0.4
+"""The other causes and the opening make up for a root cause that is vague, or is the wrong one."""
 CAUSES = ("root-cause", "trigger", "contributing", "step")
 
 
-class Meaning(NamedTuple):
-    """Three views of why an incident happened, from the narrowest."""
-
-    root_cause: Vectors
-    causes: Vectors
-    report: Vectors
-
-
-def meanings_of(reports: Sequence[tuple[Graph, str]], embed: Embed) -> list[Meaning]:
-    """Each report is a graph with a root cause, and its text."""
-    wordings = [_wordings(graph, text) for graph, text in reports]
-    texts = list(dict.fromkeys(text for views in wordings for view in views for text in view))
+def meanings_of(reports: Sequence[tuple[Graph, str]], embed: Embed) -> Vectors:
+    """A row for why each incident happened. A report is a graph with a root cause, and its text."""
+    texts = list(dict.fromkeys(text for report in reports for text in wordings_of(*report)))
     vectors = dict(zip(texts, embed(texts), strict=True))
-    return [
-        Meaning(*(unit(np.sum([vectors[text] for text in view], axis=0)) for view in views))
-        for views in wordings
-    ]
+    rows = []
+    for graph, text in reports:
+        chances = _chances(graph)
+        causes = np.array([vectors[label] for label in chances])
+        likeliest = unit((np.array(list(chances.values()), np.float32) + LEAST_CHANCE) @ causes)
+        opening = vectors[text[:OPENING_CHARACTERS]]
+        rows.append(likeliest + ALL_CAUSES * unit(causes.sum(axis=0)) + OPENING * opening)
+    return unit(np.array(rows, np.float32).reshape(-1, WIDTH))
+
+
+def wordings_of(graph: Graph, text: str) -> list[str]:
+    """What a report's meaning is drawn from."""
+    return [*_chances(graph), text[:OPENING_CHARACTERS]]
 
 
 def has_stated_cause(graph: Graph) -> bool:
@@ -81,10 +82,12 @@ def remembering(database: sqlite3.Connection) -> Embed:
     return embed_once
 
 
-def _wordings(graph: Graph, text: str) -> tuple[list[str], list[str], list[str]]:
-    root = graph.labels[graph.root_causes[0]]
-    causes = [graph.labels[event.id] for event in graph.events if event.role in CAUSES]
-    return [root], causes or [root], [text[:OPENING_CHARACTERS]]
+def _chances(graph: Graph) -> dict[str, float]:
+    """Each cause's label, with its chance of being the root cause. The user's choice is certain."""
+    root = next(event for event in graph.events if event.id == graph.root_causes[0])
+    causes = [event for event in graph.events if event.role in CAUSES]
+    chances = {graph.labels[event.id]: event.probability or 0 for event in causes}
+    return chances | {graph.labels[root.id]: root.probability or 1}
 
 
 @cache

@@ -41,7 +41,7 @@ def outline_of(graph: Graph) -> Outline:
     has_roles = any(event.role for event in graph.events)
     remarks = [graph.note] if graph.note and finding not in ("none", "suspected") else []
     if graph.disagreement and "root-cause" not in graph.corrected:
-        remarks.append(f"The readings differ. {graph.disagreement}")
+        remarks.append(f"Other readings: {graph.disagreement}")
     return Outline(
         finding=finding,
         root_causes=[events[name] for name in graph.root_causes[:3]],

@@ -50,7 +50,7 @@ def identify_page(report: Report, reviews: Mapping[str, Review], store: AnswerSt
         template="incidents.html",
         package="butfor.results.incidents",
         scripts=SCRIPTS,
-        index=_embedded(_index(name, review)),
+        index=_embedded(_index(name if len(reviews) > 1 else "", review)),
         records=(
             _embedded(_record(review, place, report.page)) for place in range(len(review.graphs))
         ),
@@ -166,7 +166,7 @@ def _add_answers(page: PageData, review: Review, store: AnswerStore) -> None:
             if verdict and verdict.id not in page.cells and page.has_room(0.8):
                 passage, focus = excerpt(text, [link.cause_span, link.effect_span])
                 shown = Wording(passage=passage, question="", focus=focus)
-                page.add(verdict, store, [verdict.id], shown)
+                page.add(verdict, store, [verdict.id], None if verdict.revision else shown)
 
 
 def _comparison(earlier: tuple[str, Review], later: tuple[str, Review]) -> dict[str, Any]:

@@ -19,7 +19,14 @@ from butfor_services.metrics.themes.findings import is_blank_template
 from butfor_services.metrics.themes.recurring import Group, find_recurring
 from butfor_services.metrics.themes.trends import date_of
 from butfor_shared.errors import BadInput
-from butfor_shared.meaning import Embed, Meaning, has_stated_cause, meanings_of, remembering
+from butfor_shared.meaning import (
+    Embed,
+    Vectors,
+    has_stated_cause,
+    meanings_of,
+    remembering,
+    wordings_of,
+)
 from butfor_shared.messages import Block, Graph, Verdict
 from butfor_shared.messages.categories import Category
 from butfor_shared.user_files import read_categories
@@ -99,7 +106,7 @@ def review(folder: RunFolder) -> Review:
     embed = remembering(folder.database)
     found = meanings_of([(graphs[place], sources[place].text) for place in stated], embed)
     meanings = dict(zip(stated, found, strict=True))
-    _categorise(graphs, meanings, categories, embed)
+    _categorise(graphs, sources, meanings, categories, embed)
 
     places = {graph.id: place for place, graph in enumerate(graphs)}
     chosen = {
@@ -152,7 +159,11 @@ def _apply(
 
 
 def _categorise(
-    graphs: list[Graph], meanings: dict[int, Meaning], categories: Sequence[Category], embed: Embed
+    graphs: list[Graph],
+    sources: list[Source],
+    meanings: dict[int, Vectors],
+    categories: Sequence[Category],
+    embed: Embed,
 ) -> None:
     """Replaces each graph that needs a category."""
     names = category_names(categories)
@@ -165,5 +176,7 @@ def _categorise(
     ]
     categoriser = Categoriser(categories, embed, taught)
     for place in waiting:
-        category = categoriser.choose(meanings[place])
+        category = categoriser.choose(
+            meanings[place], wordings_of(graphs[place], sources[place].text)
+        )
         graphs[place] = graphs[place].model_copy(update={"category": category})

@@ -1,7 +1,6 @@
 """Links between events, and the chains that they form."""
 
 from collections.abc import Collection, Iterable, Mapping
-from heapq import heappop, heappush
 from math import log
 from typing import NamedTuple
 
@@ -127,30 +126,3 @@ def _way_back(ways: dict[str, _Way], event: str) -> Chain:
         links.append(ways[event].link)
         event = ways[event].previous
     return tuple(links)
-
-
-def chains_from(effects: Effects, cause: str) -> dict[str, tuple[float, Chain]]:
-    """The likeliest chain to each event that `cause` leads to, with its probability."""
-    found: dict[str, tuple[float, Chain]] = {}
-    queue: list[tuple[float, str, str, Chain]] = [(-1.0, cause, "", ())]
-    while queue:
-        strength, event, _, chain = heappop(queue)
-        if event not in found and (-strength >= 0.01 or len(chain) == 1):
-            found[event] = -strength, chain
-            for link in effects.get(event, ()):
-                if link.effect not in found:
-                    heappush(queue, (strength * link.strength, link.effect, event, (*chain, link)))
-    del found[cause]
-    return found
-
-
-def leads_to(effects: Effects, cause: str, effect: str, weakest: float) -> bool:
-    seen, queue = {cause}, [cause]
-    for event in queue:
-        for link in effects.get(event, ()):
-            if link.strength >= weakest and link.effect not in seen:
-                if link.effect == effect:
-                    return True
-                seen.add(link.effect)
-                queue.append(link.effect)
-    return False

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from butfor_shared.meaning import Meaning, Vectors
+from butfor_shared.faults import load_faults
+from butfor_shared.meaning import WIDTH, Vectors
 from butfor_shared.messages import Graph
 
-WEIGHTS = (0.4, 0.3, 0.3)
-"""Of the three views of a `Meaning`, in the likeness of two reports."""
-SAME = 0.55
+SAME_FAULT, BROAD = 0.7, 0.3
+"""The likeness of two reports is their meanings' cosine, plus this times the chance that they
+have one kind of fault. A broad kind, such as a bug, counts for only a share of that."""
+SAME = 0.9
 """A report joins a group if it is, on average, at least this like its members."""
-SIMILAR = 0.45
+SIMILAR = 0.65
 NEIGHBOURS, MOST_SIMILAR, ROWS_AT_ONCE = 10, 5, 256
 READABLE_WORDS = range(4, 15)
 
@@ -42,14 +44,14 @@ class _Cluster:
 
 
 def find_recurring(
-    graphs: Sequence[Graph], meanings: Mapping[int, Meaning], chosen: Mapping[int, str | None]
+    graphs: Sequence[Graph], meanings: Mapping[int, Vectors], chosen: Mapping[int, str | None]
 ) -> Recurrence:
     """`meanings` are in order of time. `chosen` has the user's groups; None keeps a report apart.
 
     Each report in turn joins a group or starts one, so a later report never undoes a group.
     """
     places = list(meanings)
-    vectors = np.array([_as_vector(meaning) for meaning in meanings.values()], np.float32)
+    vectors = _with_faults(np.array(list(meanings.values()), np.float32).reshape(-1, WIDTH))
     cluster_of = _named_clusters(vectors, [chosen.get(place) for place in places])
     similar = {}
     for row, neighbours in enumerate(_earlier_neighbours(vectors)):
@@ -68,9 +70,11 @@ def find_recurring(
     return Recurrence(sorted(recurring, key=lambda group: -len(group.members)), similar)
 
 
-def _as_vector(meaning: Meaning) -> Vectors:
-    """The product of two is the weighted mean of their views' likenesses."""
-    return np.concatenate([w**0.5 * view for w, view in zip(WEIGHTS, meaning, strict=True)])
+def _with_faults(meanings: Vectors) -> Vectors:
+    """The product of two rows is the likeness of their reports."""
+    faults = load_faults()
+    weights = SAME_FAULT * np.where(faults.is_broad, BROAD, 1)
+    return np.hstack([meanings, faults.chances(meanings) * np.sqrt(weights)], dtype=np.float32)
 
 
 def _named_clusters(vectors: Vectors, names: list[str | None]) -> dict[int, _Cluster]:

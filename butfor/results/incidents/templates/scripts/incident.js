@@ -56,7 +56,7 @@ function showIncident(report, back) {
         hasGraph && section("How it happened", holder,
           h("p.faint.hint", null, record.text && "Choose a box to find it in the report. ", "An arrow’s figure is how likely that step is", record.text && "; choose it for the evidence", "."),
           drawOtherLinks(record, events, chooseLink), evidence),
-        drawActions(record, events, told),
+        drawActions(record, told),
         drawRelated(report, record)),
       record.text && h("section.report-text", null, h("h2", null, "The report"), source)));
   if (hasGraph) drawGraph(holder, record, events, { chooseEvent, chooseLink });
@@ -68,9 +68,9 @@ function describeLink(link) {
 }
 
 function describeOtherCauses({ needs, backups }, events) {
-  const told = { all: "All of its causes were needed.", any: "Each of its causes was enough alone." };
+  const told = { all: "All of its causes were needed.", any: "Each of its causes was enough on its own." };
   const others = backups.filter((name) => events.has(name)).map((name) => events.get(name).label);
-  return [told[needs], ...others.map((label) => `It would have happened anyway through “${label}”.`)].filter(Boolean);
+  return [told[needs], ...others.map((label) => `Had that not happened, “${label}” would have caused it.`)].filter(Boolean);
 }
 
 function drawHeading(report, record, back) {
@@ -79,7 +79,7 @@ function drawHeading(report, record, back) {
   const form = h("div");
   const toggleForm = () => fill(form, !form.firstChild && drawCorrectionForm(report, record));
   const fields = run.fields.flatMap((name, field) => report.fields[field].map((value) =>
-    h("a", { href: addressOf({ [`meta.${name}`]: value }), title: name }, value)));
+    h("a", { href: addressOf({ [`meta.${name}`]: value }) }, `${name.replaceAll("_", " ")}: ${value}`)));
   return [
     run.reports.length > 1 && h("div.top.way", { role: "navigation" },
       h("a", { href: back }, "← All reports"),
@@ -131,15 +131,16 @@ function drawOtherLinks(record, events, chooseLink) {
     others > record.otherLinks.length && h("p.faint", null, "These are the likeliest. ", h("code", null, "butfor report --csv"), " writes them all."));
 }
 
-function drawActions(record, events, told) {
+function drawActions(record, told) {
   const withRole = (role) => record.events.filter((event) => event.role === role);
   const [actions, responses] = [withRole("action"), withRole("response")];
   const list = (items) => h("ul.spaced", null, items.map((item) => h("li", null, item)));
+  const roots = record.rootCauses.map(({ id }) => id);
   const drawAction = ({ id, addresses }) =>
-    [told(id), addresses.filter((name) => events.has(name)).map((name) => h("span.faint", null, `For: ${events.get(name).label}`))];
+    [told(id), addresses.some((name) => roots.includes(name)) && h("span.faint", null, "For the root cause")];
   return (actions.length > 0 || record.withoutAction.length > 0) && section("Action items",
-    record.withoutAction.length > 0 && [h("h3.lacking", null, "Causes with none"), list(record.withoutAction.map(told))],
-    actions.length > 0 && [h("h3", null, "In the report"), list(actions.map(drawAction))],
+    record.withoutAction.length > 0 && [h("h3.lacking", null, "None addresses"), list(record.withoutAction.map(told))],
+    actions.length > 0 && [record.withoutAction.length > 0 && h("h3", null, "Planned"), list(actions.map(drawAction))],
     responses.length > 0 && h("details", null, h("summary", null, "What was done at the time"), list(responses.map(({ label }) => label))));
 }
 

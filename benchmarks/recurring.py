@@ -1,0 +1,152 @@
+"""How right the categories and the recurring causes are, on real reports. It needs BUTFOR_DATA.
+
+The settings were chosen on the post-mortems and on a quarter of the PHMSA records, which are
+not scored. Set BUTFOR_BENCHMARK_RUNS to a folder to keep the analyses between runs.
+"""
+
+import json
+import os
+from collections import Counter
+from itertools import combinations
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from zlib import crc32
+
+import butfor
+from butfor.results.incidents import review
+from butfor.run.folder import RunFolder
+from tests.support import ROOT, read_lines
+
+LABELS = json.loads((ROOT / "benchmarks/recurring_model_labels.json").read_text())
+PHMSA_SCORED, EXAMPLES, DRAWS = 500, 10, 3
+PHMSA = {
+    "CORROSION": "External or internal corrosion, rust, pitting or metal loss of the pipe wall",
+    "NATURAL FORCE DAMAGE": "Earth movement, heavy rains or floods, lightning, "
+    "freezing temperature, snow and ice, high winds, trees",
+    "EXCAVATION DAMAGE": "A contractor, third party or operator struck the line while digging, "
+    "boring or excavating",
+    "OTHER OUTSIDE FORCE DAMAGE": "A car, truck or boat struck the facility, a nearby fire or "
+    "explosion, electrical arcing, vandalism or intentional damage",
+    "MATERIAL/WELD/EQUIP FAILURE": "A crack or defect in pipe or weld, malfunction of control or "
+    "relief equipment, a failed valve, compressor, seal, gasket or fitting",
+    "INCORRECT OPERATION": "A mistake by the operator's personnel, a valve left in the wrong "
+    "position, equipment not installed properly, a procedure not followed",
+}
+CLOUD = {
+    "config": "A wrong setting, a misconfiguration, a bad configuration change",
+    "code change": "A bug or regression in newly deployed code, a faulty software update",
+    "overload": "A surge of traffic or requests, too little capacity, exhausted CPU or memory",
+    "network": "A failed network device or router, a cut fibre",
+    "power": "A loss of power, failed generators, a failure of cooling",
+}
+CLOUD_LABELS = {
+    "payload flood": "overload",
+    "excessive flow": "overload",
+    "insufficient resource": "overload",
+    "fiber cut": "network",
+    "network device": "network",
+    "power outage": "power",
+    "cooling system": "power",
+    **{name: name for name in CLOUD},
+}
+"""The researchers' second and third layers, as the five categories."""
+
+
+def pipeline_records(data):
+    """Those to score, and those to take examples from. No model was fitted on either."""
+    labelled = (ROOT / "training/labels").glob("*.jsonl")
+    fitted = {label["id"] for file in labelled for label in read_lines(file)}
+    scored, others = [], []
+    for line, record in enumerate(read_lines(data / "accidents/phmsa.jsonl"), start=1):
+        if f"accidents/phmsa.jsonl#{record['id']}" not in fitted:
+            is_for_tuning = crc32(str(record["id"]).encode()) % 4 == 0
+            report = {"id": str(line), "text": record.pop("narrative"), "meta": record}
+            (others if is_for_tuning else scored).append(report)
+    return Random(0).sample(scored, PHMSA_SCORED), others
+
+
+def azure_reports(data):
+    for line, record in enumerate(read_lines(data / "post-mortems/evaluate/cloud.jsonl"), start=1):
+        passage = record["root cause"].get("details")
+        if record["provider"] == "Azure" and passage:
+            parts = [record.get(name) or "" for name in ("title", "summary", "details")]
+            text = "\n\n".join(parts if passage[:80] in " ".join(parts) else [*parts, passage])
+            label = (record["root cause"].get("label") or [{}])[0]
+            known = [CLOUD_LABELS.get(label.get(layer)) for layer in ("layer-3", "layer-2")]
+            yield {"id": str(line), "text": text, "meta": {"cause": known[0] or known[1]}}
+
+
+def analysed(name, reports):
+    return butfor.identify(reports, out=Path(os.environ.get("BUTFOR_BENCHMARK_RUNS", "."), name))
+
+
+def matched(result, descriptions, examples=None):
+    """The shares whose category is the known one: of all, and of those with a root cause."""
+    categories = [
+        {"name": name, "description": description, "examples": (examples or {}).get(name, [])}
+        for name, description in descriptions.items()
+    ]
+    with RunFolder.open(result.folder) as folder:
+        folder.manifest.settings["categories"] = categories
+        graphs = [g for g in review(folder).graphs if g.meta["cause"] in descriptions]
+    right = sum(graph.category == graph.meta["cause"] for graph in graphs)
+    return right / len(graphs), right / sum(bool(g.root_causes) for g in graphs), len(graphs)
+
+
+def with_examples(result, others):
+    for draw in range(DRAWS):
+        shuffled = Random(draw).sample(others, len(others))
+        texts = {n: [r["text"] for r in shuffled if r["meta"]["cause"] == n] for n in PHMSA}
+        yield matched(result, PHMSA, {name: each[:EXAMPLES] for name, each in texts.items()})
+
+
+def as_text(of_all, of_rooted, count):
+    return f"{of_all:.0%} of {count:.0f}; {of_rooted:.0%} of those given a root cause"
+
+
+def grouping(result, cause_of):
+    """A repeat is a report whose cause another has too."""
+    found = result.review
+    causes = [cause_of(graph) or graph.id for graph in found.graphs]
+    counts = Counter(causes)
+    pairs = [pair for group in found.groups for pair in combinations(group.members, 2)]
+    right = [(a, b) for a, b in pairs if causes[a] == causes[b]]
+    true_pairs = sum(count * (count - 1) // 2 for count in counts.values())
+    repeats = sum(count for count in counts.values() if count > 1)
+    grouped = {place for pair in right for place in pair}
+    similar = [(a, b) for a, others in found.similar.items() for b in others]
+    listed = grouped | {place for a, b in similar if causes[a] == causes[b] for place in (a, b)}
+    return (
+        f"{len(right) / len(pairs):.0%} of {len(pairs):,} grouped pairs share a cause; "
+        f"{len(right) / true_pairs:.0%} of {true_pairs:,} true pairs are grouped; "
+        f"of {repeats} repeats, {len(grouped) / repeats:.0%} are grouped with another, and "
+        f"{len(listed) / repeats:.0%} grouped with or listed as similar to another"
+    )
+
+
+def labelled_cause(name):
+    causes = {report: cause for cause, reports in LABELS[name].items() for report in reports}
+    return lambda graph: causes.get(graph.id)
+
+
+def operators_cause(graph):
+    """The form's finer cause, unless it is a catch-all. Who dug, or which side rusted, is not."""
+    cause, finer = graph.meta["cause"], graph.meta["subcause"]
+    if cause in ("CORROSION", "EXCAVATION DAMAGE"):
+        return cause
+    return None if finer.startswith(("OTHER", "MISC", "UNKNOWN")) else finer
+
+
+def run():
+    data = Path(os.environ["BUTFOR_DATA"])
+    scored, others = pipeline_records(data)
+    pipelines, azure = analysed("phmsa", scored), analysed("azure", list(azure_reports(data)))
+    post_mortems = analysed("post-mortems", data / "post-mortems/fit")
+    yield "PHMSA categories, from descriptions", as_text(*matched(pipelines, PHMSA))
+    means = map(fmean, zip(*with_examples(pipelines, others), strict=True))
+    yield f"PHMSA categories, with {EXAMPLES} examples of each", as_text(*means)
+    yield "Azure categories, from descriptions", as_text(*matched(azure, CLOUD))
+    yield "PHMSA groups", grouping(pipelines, operators_cause)
+    yield "Azure groups", grouping(azure, labelled_cause("azure"))
+    yield "Post-mortem groups (tuned on)", grouping(post_mortems, labelled_cause("post-mortems"))

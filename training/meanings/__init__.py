@@ -1,0 +1,1 @@
+"""Fits the kinds of fault: python -m training.meanings"""
