@@ -14,12 +14,15 @@ Data = Annotated[Path | None, Option(metavar="DIR", help="The folder of the publ
 Seed = Annotated[int | None, Option(help="Decides which items are drawn. [default: 0]")]
 Limit = Annotated[int | None, Option(help="Items per suite, or documents to identify.")]
 Kafka = Annotated[str | None, Option(metavar="HOST:PORT", help="The broker that the services use.")]
-Models = Annotated[list[str] | None, Option(help="provider/name. Repeat for an ensemble.")]
+Models = Annotated[
+    list[str] | None, Option(metavar="NAME", help="provider/name. Repeat for an ensemble.")
+]
 Methods = Annotated[
     list[str] | None,
     Option(
+        metavar="NAME",
         help="calibrated, encoder, direct, cot, adversarial, vote, potential-outcomes, two-way, "
-        "actual-cause, yes-no, cautious or rewrite. Repeatable."
+        "actual-cause, yes-no, cautious or rewrite. Repeatable.",
     ),
 ]
 Why = Annotated[
@@ -70,7 +73,9 @@ SWEEP = {
     "max_cost": Annotated[float | None, Option(help="Stop before passing this many US dollars.")],
     "fail_if": Annotated[
         list[str] | None,
-        Option(help="Exit with 1 if this holds, such as 'result!=pass'. Repeatable."),
+        Option(
+            metavar="RULE", help="Exit with 1 if this holds, such as 'result!=pass'. Repeatable."
+        ),
     ],
     "out": Annotated[Path | None, Option(metavar="RUN", help="The run folder to make or resume.")],
     "data": Data,

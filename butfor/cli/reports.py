@@ -62,6 +62,10 @@ def report(
             outputs.write_review()
         if why:
             causes.show_why(outputs.result(), why)
+    for review in outputs.reviews.values():
+        causes.show_problems(review)
+    if len(outputs.reviews) > 1:
+        causes.show_changes(outputs.reviews)
     show_conclusions(outputs.report.metrics, outputs.report.differences)
     say(f"Wrote {', '.join(str(path) for path in (page, mermaid, csv) if path)}")
 
