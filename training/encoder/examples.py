@@ -15,6 +15,7 @@ from training.encoder.scorer import Output
 
 UNKNOWN = -1.0
 PART_CHANCE = 0.15
+ONCE_CHANCE = 0.35
 PHRASE_CHANCE = 0.4
 
 
@@ -59,12 +60,17 @@ class Report:
     def every_row(self) -> Array:
         return np.arange(len(self.marked.marks))
 
+    def first_rows(self) -> Array:
+        """Each event's first mention."""
+        return np.unique(self.marked.same().argmax(axis=1))
+
     def draw_chains(self) -> Example:
         return self.chains(self._draw_rows())
 
     def draw_direct(self) -> Example:
-        """Users mark single words or whole phrases."""
-        return self.direct(self._draw_rows(), as_phrases=random.random() < PHRASE_CHANCE)
+        """Users mark single words or whole phrases, and often each event only once."""
+        rows = self.first_rows() if random.random() < ONCE_CHANCE else self._draw_rows()
+        return self.direct(rows, as_phrases=random.random() < PHRASE_CHANCE)
 
     def _draw_rows(self) -> Array:
         """Users don't always give every event."""

@@ -96,7 +96,8 @@ def fit_direct_head(sources: Sources, folder: Path) -> Head:
     for member, name in enumerate(names):
         topics = HELD_OUT[other_fold(member, DEVELOPMENT)]
         examples = [e for e in sources.marked_corpus if e.group in topics and e.causes.any()]
-        examples += [r.direct(r.every_row()) for r in sources.reports[member :: len(MEMBERS)]]
+        for report in sources.reports[member :: len(MEMBERS)]:
+            examples += [report.direct(report.every_row()), report.direct(report.first_rows())]
         unseen += [(scorers.logits((name,), example.mentions), example) for example in examples]
     return calibrate(Head(scorers=names, blend=DIRECT_BLEND), unseen, by_distance=True)
 

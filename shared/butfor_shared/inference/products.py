@@ -6,7 +6,7 @@ import numpy as np
 
 from butfor_shared.inference.graphs import RUNTIME_DOMAIN, Array, Graph, Value, integers
 
-_BLOCK = 64
+_BLOCK = 32
 _LARGEST = np.array(127, np.float32)
 _ZERO_POINT = np.array(128, np.uint8)
 _ONE = np.array(1, np.float32)
