@@ -8,9 +8,10 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import f1_score, roc_auc_score
+from sklearn.metrics import roc_auc_score
 
 import butfor
+from butfor_shared.accuracy import count, f1
 
 
 def read_article(path):
@@ -52,9 +53,9 @@ def run():
     for name, rows in subsets.items():
         auc = roc_auc_score(labels[rows], probabilities[rows])
         by_distance = roc_auc_score(labels[rows], -distances[rows])
-        f1 = 100 * f1_score(labels[rows], causal[rows])
+        found = f1(count(labels[rows], causal[rows]))
         counts = f"{rows.sum()} pairs, {labels[rows].sum():.0f} causal"
         yield (
             f"MECI, {name}: {counts}",
-            f"AUC {auc:.3f}, by distance {by_distance:.3f}; F1 {f1:.1f}",
+            f"AUC {auc:.3f}, by distance {by_distance:.3f}; F1 {found:.1f}",
         )

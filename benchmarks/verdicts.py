@@ -13,9 +13,9 @@ from benchmarks import meci
 from butfor.run.calibrations import calibrate_run
 from butfor_services.dataset_producer import structure
 from butfor_services.dataset_producer.eventstoryline import read_corpus
-from butfor_services.metrics.bias import causal_bias_index, overall_accuracy
 from butfor_services.pair_finder.encoder.backbone import Backbone
 from butfor_services.pair_finder.encoder.folds import DEVELOPMENT, HELD_OUT
+from butfor_shared.accuracy import causal_bias_index, count, overall_accuracy
 from butfor_shared.messages import Text
 
 MODEL = "hf/google/flan-t5-base"
@@ -39,11 +39,11 @@ def overall(result, task, method):
 
 def figures(runs, task):
     """OA and CBI, as means over the subsets of each run's verdicts."""
-    counts = defaultdict(lambda: np.zeros((2, 2)))
+    subsets = defaultdict(list)
     for run, verdicts in enumerate(runs):
         for verdict in verdicts:
-            counts[run, verdict.slices[task]][int(verdict.label), int(verdict.causal)] += 1
-    cells = np.array(list(counts.values()))
+            subsets[run, verdict.slices[task]].append((verdict.label, verdict.causal))
+    cells = np.array([count(*zip(*pairs, strict=True)) for pairs in subsets.values()])
     bias = causal_bias_index(cells)
     return (
         f"OA {fmean(overall_accuracy(cells)):.1f}, CBI {fmean(abs(bias)):.1f} "
