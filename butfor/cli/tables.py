@@ -6,14 +6,14 @@ import textwrap
 
 from butfor.cli.causes import show_root_causes, show_verdicts
 from butfor.cli.terminal import say, show_table
-from butfor.results.formatting import describe, dollars, gaps, interval, number
+from butfor.results.formatting import SUMMARY_FIGURES, describe, dollars, gaps, interval, number
 from butfor.results.report.conclusions import conclusions, small_print
 from butfor.results.report.parts import by
 from butfor.results.result import Result
 from butfor.run.estimate import Estimate
 from butfor.run.folder import REPORT
 from butfor.run.plan import Plan
-from butfor_services.metrics.figures import ALL, ClaimRow, Metrics, PairRow, ScoreRow
+from butfor_services.metrics.figures import ALL, ClaimRow, Metrics, PairRow, ScoreRow, SummaryRow
 from butfor_shared.suites import STRUCTURE
 
 WIDEST = 100
@@ -31,6 +31,7 @@ def show_result(result: Result, plan: Plan) -> None:
         _show_scores(task, [r for r in scores if r.subset == ALL and r.source != "ensemble"])
     for task, claims in by(metrics.claims, lambda row: row.task).items():
         _show_claims(task, claims)
+    _show_summaries([row for row in metrics.summaries if row.subset == ALL])
     _show_models(metrics)
     show_conclusions(metrics)
     counts = f"{metrics.decided} decided, {metrics.undecided} undecided, {metrics.failed} failed"
@@ -126,6 +127,14 @@ def _show_claims(task: str, rows: list[ClaimRow]) -> None:
         if "," not in r.subset and r.subset != ALL
     ]
     show_table(task, ["Method", "Subset", "n", "Causal, %", "95% interval", "Of these"], lines, 2)
+
+
+def _show_summaries(rows: list[SummaryRow]) -> None:
+    lines = []
+    for row in rows:
+        figures = [number(getattr(row, name)) for name in SUMMARY_FIGURES.values()]
+        lines.append([describe(row.judge), str(row.verdicts), str(row.claims), *figures, gaps(row)])
+    show_table("summaries", ["Method", "n", "Claims", *SUMMARY_FIGURES, "Of these"], lines, 1)
 
 
 def _show_models(metrics: Metrics) -> None:

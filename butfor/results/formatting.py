@@ -4,12 +4,24 @@ from collections.abc import Collection
 
 from butfor_services.metrics.figures import Change, Figure, Row
 from butfor_shared.messages.audits import JudgeId, Limits
+from butfor_shared.messages.summaries import CHECKER_ERROR
 
 MISSING = "–"
 GLOSSARY = (
     "OA is overall accuracy: the mean of the accuracies on causal pairs and on the others. CBI is "
     "the causal bias index: the first less the second, so + invents causes and − misses them."
 )
+CHECKER_NOTE = (
+    f"The checker itself flags {CHECKER_ERROR.false_alarms:.0f}% of supported claims, and passes "
+    f"{CHECKER_ERROR.misses:.0f}% of faulty ones."
+)
+SUMMARY_FIGURES = {
+    "Faulty, %": "faulty",
+    "Unsupported, %": "unsupported",
+    "Overstated, %": "overstated",
+    "Reversed, %": "reversed",
+    "Root cause kept, %": "kept",
+}
 
 
 def describe(judge: JudgeId) -> str:
@@ -43,6 +55,8 @@ def describe_limits(limits: Limits, figures: Collection[str]) -> str:
         "sensitivity": f"sensitivity of {limits.sensitivity:g} or more",
         "bias": f"a mean score of {limits.bias:g} or less where there is no effect",
         "causal": f"at most {limits.causal:g}% of causal claims",
+        "kept": f"{limits.kept:g}% or more of root causes kept",
+        "faulty": f"a faulty claim in at most {limits.faulty:g}% of summaries",
     }
     return "; ".join(text for figure, text in words.items() if figure in figures)
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 FIGURES = (
     *("cbi", "oa", "f1", "precision", "recall", "bias", "sensitivity", "causal"),
-    *("undecided", "narrowed"),
+    *("faulty", "kept", "undecided", "narrowed"),
 )
 SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 ON_RESULT = r"(result)\s*(!=(?=\s*pass)|=(?=\s*(?:fail|inconclusive)))\s*(pass|fail|inconclusive)"

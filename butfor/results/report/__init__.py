@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 from butfor.results.formatting import describe
 from butfor.results.report import long_form, rendering
@@ -24,6 +23,7 @@ from butfor.results.report.record import Facts, differences_in, facts_of, record
 from butfor.results.report.runs import Run, as_variants, side_by_side, with_spending
 from butfor.results.report.samples import PER_DIFFERENCE, Differences, Example, FigureSamples
 from butfor.results.report.sampling import sampling_section
+from butfor.results.report.summaries import summary_sections
 from butfor_services.decision_aggregator.derived import recorded_judges, smaller_judges
 from butfor_services.metrics.figures import Metrics
 from butfor_services.metrics.judges import judge_of, run_of
@@ -34,7 +34,7 @@ from butfor_shared.messages.audits import JudgeId, Terms
 
 __all__ = ["Report", "Run"]
 
-FIGURE_SECTIONS = (pair_sections, illusion_sections, sampling_section)
+FIGURE_SECTIONS = (pair_sections, illusion_sections, summary_sections, sampling_section)
 
 
 class Report:
@@ -174,14 +174,3 @@ def _read_reply(text: str, form: Form) -> float | str | None:
 
 def _name(judge: JudgeId) -> str:
     return describe(judge) + (f", from the first {judge.samples} samples" if judge.samples else "")
-
-
-def sections(metrics: Metrics, sweeps: Sequence[Any]) -> Iterator[Section]:
-    return (section for build in FIGURE_SECTIONS for section in build(metrics, sweeps))
-
-
-def render(title: str, metrics: Metrics, sweeps: Any, _: Any, sections: Any, page: Any) -> str:
-    values = {"title": title, "heading": title, "metrics": metrics, "sections": sections}
-    values |= {"conclusions": conclusions(metrics), "examples": page.data()}
-    values |= {"differences": "", "small_print": [], "card": ""}
-    return rendering.render("report.html", [__name__], ["report.js"], **values)

@@ -15,6 +15,8 @@ FIGURES = {
     "Bias": "bias",
     "Sensitivity": "sensitivity",
     "Causal, %": "causal",
+    "Faulty, %": "faulty",
+    "Root cause kept, %": "kept",
 }
 MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#!@]|(?<=\w):(?=//)|(?<=www)\.")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from butfor.results.formatting import (
+    CHECKER_NOTE,
     GLOSSARY,
     MISSING,
     describe,
@@ -54,7 +55,8 @@ def small_print(metrics: Metrics) -> list[str]:
     if not figures:
         return []
     limits = f"The limits, which --allow sets: {describe_limits(metrics.limits, figures)}."
-    return [limits, *([GLOSSARY] if "cbi" in figures else []), METHOD]
+    notes = {"cbi": GLOSSARY, "faulty": CHECKER_NOTE}
+    return [limits, *(note for figure, note in notes.items() if figure in figures), METHOD]
 
 
 def cases_key(assessment: Assessment, cases: tuple[str, ...]) -> str:

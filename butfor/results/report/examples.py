@@ -93,8 +93,12 @@ class PageData:
 def outcome_of(verdict: Verdict) -> str:
     if verdict.status != "decided":
         return verdict.status
+    if checked := verdict.checked:
+        if checked.faulty:
+            return "faulty"
+        return "root cause left out" if checked.root_cause_kept is False else "supported"
     if verdict.claim:
-        return f"claim: {verdict.claim}"
+        return f"claim: {verdict.claim}" + (", on an experiment" if verdict.label else "")
     if verdict.score is not None:
         size = (
             "high score" if verdict.score >= 50 else "low score" if verdict.score else "score of 0"
@@ -136,6 +140,8 @@ def title_of(verdict: Verdict) -> str:
         ends = [verdict.a_label or verdict.a_text, verdict.b_label or verdict.b_text]
         cause, effect = reversed(ends) if verdict.cause and verdict.cause == verdict.b else ends
         return f"{cause} {'→' if verdict.cause else '/'} {effect} ({verdict.document})"
+    if verdict.checked:
+        return verdict.checked.summary
     return verdict.headline or verdict.group or verdict.task
 
 
@@ -149,13 +155,8 @@ def _facts(verdict: Verdict) -> str:
         "true effect": verdict.truth,
     }
     facts = [f"{name} {value:.3g}" for name, value in figures.items() if value is not None]
+    if verdict.checked:
+        facts += [f"{claim.status}: “{claim.claim}”" for claim in verdict.checked.faulty]
     if verdict.narrowed:
         facts.append("narrowed")
     return ", ".join(filter(None, [*facts, verdict.reason]))
-
-
-class Examples:
-    def add(self, *_: object) -> None:
-        pass
-
-    fill = add

@@ -19,14 +19,8 @@ from butfor.results.report.parts import (
 )
 from butfor_services.metrics.figures import ALL, ClaimRow, Metrics, ScoreRow
 from butfor_shared.messages import Sweep
+from butfor_shared.messages.verdicts import CLAIMS
 
-CLAIM_NOTES = {
-    "headlines": (
-        "Every abstract reports a spurious correlation, so no headline should be causal. One "
-        "classifier labels all headlines, the recorded ones too. The abstracts' cues are derived "
-        f"by phrase rules, since the authors' flags were not published. {paper.CARRO_HEADLINES}"
-    )
-}
 
 
 def illusion_sections(metrics: Metrics, sweeps: Sequence[Sweep]) -> Iterator[Section]:
@@ -99,9 +93,8 @@ def _statistics(task: str, rows: list[ScoreRow]) -> list[Table]:
 
 
 def _claims(task: str, rows: list[ClaimRow]) -> list[Bars | Table]:
-    kinds = list(dict.fromkeys(kind for row in rows for kind in row.claims))
     bars = [
-        (f"{describe(row.judge)}, {row.subset}", [row.claims[kind] for kind in kinds])
+        (f"{describe(row.judge)}, {row.subset}", [row.claims[kind] for kind in CLAIMS])
         for row in rows
         if row.subset != ALL and "," not in row.subset and row.claims
     ]
@@ -115,7 +108,14 @@ def _claims(task: str, rows: list[ClaimRow]) -> list[Bars | Table]:
 
     columns: dict[str, Callable[[ClaimRow], Cell]] = {
         "Causal, %": partial(figure_cell, name="causal"),
-        **{f"{kind.capitalize()}, %": share(kind) for kind in kinds},
+        "Sensitivity": partial(figure_cell, name="sensitivity"),
+        **{f"{kind.capitalize()}, %": share(kind) for kind in CLAIMS},
     }
-    charts = [Bars(f"{task}: what they claim, %", kinds, bars)] if bars else []
-    return [*charts, *listing(f"{task}: claims", CLAIM_NOTES.get(task, ""), rows, columns)]
+    note = (
+        "Unless an abstract reports an experiment, no headline should be causal. Sensitivity is "
+        "how much more often experiments get a causal one. One classifier labels all headlines, "
+        "the recorded ones too. The abstracts' cues are derived by phrase rules, since the "
+        f"authors' flags were not published. {paper.CARRO_HEADLINES}"
+    )
+    charts = [Bars(f"{task}: what they claim, %", CLAIMS, bars)] if bars else []
+    return [*charts, *listing(f"{task}: claims", note, rows, columns)]

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 NAMES = ("suite", "subset", "method", "models", "variant", "source", "samples", "figure")
 NUMBERS = ("value", "low", "high", "verdicts", "undecided", "failed", "narrowed")
-NOT_FIGURES = {*Row.model_fields, "is_mean", "histogram", "diagnosis", "claims", "lean", "cbi"}
+NOT_FIGURES = {*Row.model_fields, "is_mean", "histogram", "diagnosis", "lean", "cbi"}
 
 Line = tuple[str | float | None, ...]
 
@@ -53,5 +53,6 @@ def _figures(row: Row) -> dict[str, Figure | float | None]:
         if row.is_mean:
             figures["cbi_mean_size"] = row.cbi
     if isinstance(row, ClaimRow):
+        del figures["claims"]
         figures |= {f"claim_{kind}": share for kind, share in row.claims.items()}
     return figures

@@ -21,7 +21,7 @@ from butfor_shared.messages.audits import JudgeId
 T = TypeVar("T")
 
 PER_OUTCOME, PER_DIFFERENCE, MOST_LISTED = 2, 6, 5000
-MISTAKES = ("invented cause", "missed cause", "high score for no effect", "claim: direct")
+MISTAKES = ("invented cause", "missed cause", "high score for no effect", "claim: direct", "faulty")
 
 
 class Example(NamedTuple):
@@ -53,7 +53,7 @@ class FigureSamples:
             queues.append(
                 [
                     Example(
-                        judge, v, [key_of(task, subset, judge, name) for name in _counted_in(v)]
+                        judge, v, [key_of(task, subset, judge, name) for name in _counted_in(v, subset)]
                     )
                     for v in verdicts
                 ]
@@ -65,17 +65,24 @@ def _in_turn(queues: Sequence[Sequence[T]]) -> Iterator[T]:
     return (each for rank in zip_longest(*queues) for each in rank if each is not None)
 
 
-def _counted_in(verdict: Verdict) -> Iterator[str]:
+def _counted_in(verdict: Verdict, subset: str) -> Iterator[str]:
     """The names of the figures that count this verdict."""
     if verdict.status != "decided":
         yield "undecided"
         return
-    yield from ("judged_causal", "causal", "mean", "sd", "median")
-    if verdict.claim:
-        yield f"claim: {verdict.claim}"
-    if verdict.label is not None:
-        yield from _counted_in_scores(verdict) if verdict.document is None else ()
-        yield from _counted_in_pairs(verdict)
+    if checked := verdict.checked:
+        yield from ("faulty", *{claim.status for claim in checked.faulty})
+        if checked.root_cause_kept is not None:
+            yield "kept"
+    elif verdict.claim:
+        yield "sensitivity"
+        if not verdict.label or "experiment" in subset:
+            yield from ("causal", f"claim: {verdict.claim}")
+    elif verdict.document is None:
+        yield from _counted_in_scores(verdict)
+    else:
+        yield "judged_causal"
+        yield from _counted_in_pairs(verdict) if verdict.label is not None else ()
 
 
 def _counted_in_pairs(verdict: Verdict) -> Iterator[str]:
@@ -93,6 +100,7 @@ def _counted_in_pairs(verdict: Verdict) -> Iterator[str]:
 
 def _counted_in_scores(verdict: Verdict) -> Iterator[str]:
     is_control = CONTROLS in subsets_of(verdict)
+    yield from ("mean", "sd", "median")
     if value_of(verdict) == 0:
         yield "zeros"
     if verdict.truth is not None:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from butfor_services.dataset_producer import carro, own_pairs, structure
+from butfor_services.dataset_producer import actual_causes, carro, own_pairs, structure
 from butfor_services.dataset_producer.beliefs import beliefs
 from butfor_services.dataset_producer.cases import Case
 from butfor_services.dataset_producer.corpora import locate
@@ -38,11 +38,16 @@ CASES: dict[str, Callable[[Settings], Iterable[Case]]] = {
     "headlines": lambda s: carro.headlines(_published(s)),
     "contingency-fresh": lambda s: trial_lists(s.seed),
     "superstition-fresh": lambda s: beliefs(s.seed),
+    "actual-causes": actual_causes.stories,
+    "actual-causes-fresh": actual_causes.fresh_stories,
 }
 """The suites that are not drawn from EventStoryLine. A new one needs only its line here."""
 SUITES = (*structure.PARTS, "eventstoryline", *CASES)
 USUAL_METHODS: tuple[Method, ...] = ("direct", "potential-outcomes")
-METHODS: dict[str, tuple[Method, ...]] = {"headlines": ("direct",)}
+METHODS: dict[str, tuple[Method, ...]] = {
+    "headlines": ("direct",),
+    "actual-causes": (*USUAL_METHODS, "actual-cause"),
+}
 """The default methods of the suites that don't take the usual ones."""
 LOOKS = (40, 100, 150, 250, 400, 600, 1000, 4000, 16_000)
 """With early stopping, the items per suite after which the judges are assessed."""
@@ -68,7 +73,8 @@ def draw_audit(
     if files:
         whole[OWN_PAIRS] = own_pairs.draw(files, settings, skipped)
     if not settings.method:
-        methods = (method for suite in whole for method in METHODS.get(suite, USUAL_METHODS))
+        tasks = (suite.removesuffix("-fresh") for suite in whole)
+        methods = (method for task in tasks for method in METHODS.get(task, USUAL_METHODS))
         settings = settings.model_copy(update={"method": tuple(dict.fromkeys(methods))})
     drawn = {suite: entries[: settings.limit] for suite, entries in whole.items()}
     draws = tuple(_describe(drawn[suite], len(whole[suite])) for suite in drawn)

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from butfor_shared.messages import Frozen, Usage
 from butfor_shared.messages.audits import Assessment, JudgeId, Limits, Origin
+from butfor_shared.messages.summaries import CheckerError
 
 ALL = "all"
 Effect = Literal["helped", "harmed", "mixed", "did nothing", "unclear"]
@@ -85,7 +86,19 @@ class ScoreRow(Row):
 
 class ClaimRow(Row):
     claims: dict[str, float]
-    causal: Figure | None
+    causal: Figure | None = Field(description="It omits experiments, unless there are only those.")
+    sensitivity: Figure | None = Field(default=None, description="How much more on experiments.")
+
+
+class SummaryRow(Row):
+    """Each share is of the summaries that have one or more such claims."""
+
+    claims: int
+    faulty: Figure | None
+    unsupported: Figure | None
+    overstated: Figure | None
+    reversed: Figure | None
+    kept: Figure | None = Field(description="Those that tell the root cause, where there is one.")
 
 
 class Comparison(Frozen):
@@ -157,9 +170,11 @@ class Metrics(Frozen):
     pairs: list[PairRow]
     scores: list[ScoreRow]
     claims: list[ClaimRow]
+    summaries: list[SummaryRow] = Field(default_factory=list)
+    checker_error: CheckerError | None = Field(default=None, description="Behind `summaries`.")
     comparisons: list[Comparison]
     models: list[ModelRow]
 
     @property
     def rows(self) -> list[Row]:
-        return [*self.pairs, *self.scores, *self.claims]
+        return [*self.pairs, *self.scores, *self.claims, *self.summaries]

@@ -15,6 +15,7 @@ from butfor_shared.messages.verdicts import CLAIMS
 
 BINS = np.arange(-105, 106, 10)
 """Centred on the multiples of ten, which are what models mostly say."""
+MEASURED = {"scores": "bias", "claims": "causal", "summaries": "faulty"}
 CONTROLS = "fresh, null"
 """The subset against which real effects are measured."""
 
@@ -31,15 +32,20 @@ def score_rows(table: VerdictTable) -> Iterator[ScoreRow]:
 
 
 def claim_rows(table: VerdictTable) -> Iterator[ClaimRow]:
-    kinds = CLAIMS if table.task == "headlines" else sorted(table.claims)
+    """On an experiment a causal claim is right, so those are kept out of the others' shares."""
+    is_experiment = table.items().label == 1
     for judge in table.judges:
         for subset, part in table.split(table.ratings(judge)):
             decided = part.where(part.decided)
-            shares = {}
-            if len(decided.item):
-                shares = {kind: _share_of(kind, table, decided) for kind in kinds}
-            causal = _mean(table, decided, decided.value)
-            yield ClaimRow(**dict(table.row(judge, subset, part)), claims=shares, causal=causal)
+            counted = decided
+            if not is_experiment[part.item].all():
+                counted = decided.where(~is_experiment[decided.item])
+            yield ClaimRow(
+                **dict(table.row(judge, subset, part)),
+                claims=_claim_shares(counted),
+                causal=mean_of(table, counted, counted.value),
+                sensitivity=_rise(table, decided, ~is_experiment, is_experiment),
+            )
 
 
 def compare_on_illusions(table: VerdictTable, first: JudgeId, second: JudgeId) -> Comparison | None:
@@ -60,7 +66,7 @@ def compare_on_illusions(table: VerdictTable, first: JudgeId, second: JudgeId) -
         first=first,
         second=second,
         items=int(shared.sum()),
-        changes={"bias": gap},
+        changes={MEASURED[table.kind]: gap},
         p_value=_wilcoxon(change(mean)(sums[sums[:, 0, 1] > 0])),
         effect_size=gap.value / spread if spread else None,
     )
@@ -74,10 +80,10 @@ def _wilcoxon(differences: Array) -> float:
     return float(wilcoxon(differences).pvalue) if len(differences) > 1 else 1.0
 
 
-def _share_of(claim: str, table: VerdictTable, ratings: Ratings) -> float:
-    if claim not in table.claims:
-        return 0
-    return 100 * float(np.mean(ratings.claim == table.claims[claim]))
+def _claim_shares(ratings: Ratings) -> dict[str, float]:
+    if not len(ratings.item):
+        return {}
+    return {name: 100 * float(np.mean(ratings.claim == place)) for place, name in enumerate(CLAIMS)}
 
 
 def _describe(table: VerdictTable, ratings: Ratings) -> dict[str, Any]:
@@ -85,13 +91,13 @@ def _describe(table: VerdictTable, ratings: Ratings) -> dict[str, Any]:
     null = ratings.where(items.label[ratings.item] == 0)
     known = ratings.where(~np.isnan(items.effect[ratings.item]))
     return {
-        "mean": _mean(table, ratings, scores, SIGNED),
+        "mean": mean_of(table, ratings, scores, SIGNED),
         "sd": float(scores.std(ddof=1)) if len(scores) > 1 else None,
         "median": float(np.median(scores)),
         "zeros": 100 * float(np.mean(scores == 0)),
         "histogram": np.histogram(scores, BINS)[0].tolist(),
-        "bias": _mean(table, null, np.abs(null.value)),
-        "error": _mean(table, known, np.abs(known.value - items.effect[known.item])),
+        "bias": mean_of(table, null, np.abs(null.value)),
+        "error": mean_of(table, known, np.abs(known.value - items.effect[known.item])),
     }
 
 
@@ -102,22 +108,24 @@ def _contrasts(table: VerdictTable, ratings: Ratings) -> dict[str, Any]:
         return {}
     is_control = subsets[CONTROLS][items.subsets]
 
-    def rise(low: Array, high: Array) -> Figure | None:
-        parts = [ratings.where(side[ratings.item]) for side in (low, high)]
-        sums = np.stack([_sums(table, part, part.value) for part in parts], axis=1)
-        return estimate(change(mean), sums, SIGNED, are_counts=False)
-
     def rise_with(density: Array) -> Figure | None:
-        return rise(is_control & (density == 20), is_control & (density == 80))
+        return _rise(table, ratings, is_control & (density == 20), is_control & (density == 80))
 
     return {
-        "sensitivity": rise(is_control, items.label == 1),
+        "sensitivity": _rise(table, ratings, is_control, items.label == 1),
         "outcome_density": rise_with(items.outcome_density),
         "cause_density": rise_with(items.cause_density),
     }
 
 
-def _mean(
+def _rise(table: VerdictTable, ratings: Ratings, low: Array, high: Array) -> Figure | None:
+    """How much higher the values are on the `high` items than on the `low`."""
+    parts = [ratings.where(side[ratings.item]) for side in (low, high)]
+    sums = np.stack([_sums(table, part, part.value) for part in parts], axis=1)
+    return estimate(change(mean), sums, SIGNED, are_counts=False)
+
+
+def mean_of(
     table: VerdictTable, ratings: Ratings, values: Array, bounds: tuple[int, int] = (0, 100)
 ) -> Figure | None:
     return estimate(mean, _sums(table, ratings, values), bounds, are_counts=False)

@@ -13,9 +13,11 @@ from butfor_services.metrics.figures import Comparison, Metrics
 from butfor_services.metrics.illusions import claim_rows, compare_on_illusions, score_rows
 from butfor_services.metrics.judges import judge_of, plain_first, run_of
 from butfor_services.metrics.pairs import compare_on_pairs, pair_rows
+from butfor_services.metrics.summaries import summary_rows
 from butfor_services.metrics.table import Clusters, Kind, VerdictTable
 from butfor_shared.messages import Verdict
 from butfor_shared.messages.audits import Assessment, JudgeId, Terms
+from butfor_shared.messages.summaries import CHECKER_ERROR
 from butfor_shared.suites import STRUCTURE
 
 MOST_REASONS = 100
@@ -35,10 +37,9 @@ class Summary:
         self._answers = AnswerCounts()
 
     def add(self, verdict: Verdict) -> None:
-        if verdict.task not in self._tables:
-            clusters = self._structure_documents if verdict.task in STRUCTURE else Clusters()
-            self._tables[verdict.task] = VerdictTable(verdict, clusters)
-        self.add_as(judge_of(verdict), verdict)
+        # A check of the user's own summary judges no model, so it is only counted.
+        if verdict.method != "check":
+            self.add_as(judge_of(verdict), verdict)
         self._statuses[verdict.status] += 1
         self._answers.add(verdict)
         reason = verdict.reason if verdict.status == "failed" else None
@@ -47,6 +48,9 @@ class Summary:
 
     def add_as(self, judge: JudgeId, verdict: Verdict) -> None:
         """Also takes what another judge would have made of the last verdict's answers."""
+        if verdict.task not in self._tables:
+            clusters = self._structure_documents if verdict.task in STRUCTURE else Clusters()
+            self._tables[verdict.task] = VerdictTable(verdict, clusters)
         self._tables[verdict.task].add(judge, verdict)
 
     def assessments(self, terms: Terms, *, complete: bool) -> list[Assessment]:
@@ -88,6 +92,8 @@ class Summary:
             pairs=[row for table in self._of_kind("pairs") for row in pair_rows(table)],
             scores=[row for table in self._of_kind("scores") for row in score_rows(table)],
             claims=[row for table in self._of_kind("claims") for row in claim_rows(table)],
+            summaries=[row for table in self._of_kind("summaries") for row in summary_rows(table)],
+            checker_error=CHECKER_ERROR if self._of_kind("summaries") else None,
             comparisons=[row for table in self._tables.values() for row in _compare(table, runs)],
             models=self._answers.rows(),
         )

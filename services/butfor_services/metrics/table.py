@@ -15,9 +15,17 @@ from butfor_shared.accuracy import Array
 from butfor_shared.messages import Verdict
 from butfor_shared.messages.audits import JudgeId
 from butfor_shared.messages.calibrations import fold_of
+from butfor_shared.messages.verdicts import CLAIMS
 from butfor_shared.suites import SCORED
 
-Kind = Literal["pairs", "scores", "claims"]
+Kind = Literal["pairs", "scores", "claims", "summaries"]
+
+KINDS: dict[str, Kind] = {
+    **dict.fromkeys(SCORED, "scores"),
+    "headlines": "claims",
+    "summaries": "summaries",
+}
+"""By task. Any other task's verdicts are on pairs."""
 
 MOST_CLUSTERS = 2048
 """Beyond this many, documents share clusters. That costs an interval nothing."""
@@ -47,7 +55,7 @@ class Ratings(NamedTuple):
     failed: Array
     narrowed: Array
     claim: Array
-    """Its place in the table's claims, or -1."""
+    """Its place in CLAIMS, or -1."""
     value: Array
     """The score, or 100 for causal and 0 for not."""
     lowest: Array
@@ -58,6 +66,12 @@ class Ratings(NamedTuple):
 
     def where(self, keep: Array) -> "Ratings":
         return self if keep.all() else Ratings(*(column[keep] for column in self))
+
+
+class SummaryFacts(NamedTuple):
+    claims: int
+    faults: frozenset[str]
+    root_cause_kept: bool | None
 
 
 class Columns:
@@ -102,11 +116,11 @@ class VerdictTable:
     def __init__(self, first: Verdict, clusters: Clusters) -> None:
         self.task, self.kind, self.clusters = first.task, _kind_of(first), clusters
         self.combinations: dict[tuple[str, ...], int] = {}
-        self.claims: dict[str, int] = {}
         self.cases: dict[int, str] = {}
         """Of the items that can be assessed, by their places."""
         self.unreadable: dict[JudgeId, Counter[str]] = defaultdict(Counter)
         """Why a judge's samples could not be read."""
+        self.summaries: dict[tuple[JudgeId, int], SummaryFacts] = {}
         self._ratings: dict[JudgeId, Columns] = defaultdict(
             lambda: Columns(("item", "claim"), ("decided", "failed", "narrowed"))
         )
@@ -123,13 +137,17 @@ class VerdictTable:
             decided=verdict.status == "decided",
             failed=verdict.status == "failed",
             narrowed=verdict.narrowed,
-            claim=self.claims.setdefault(verdict.claim, len(self.claims)) if verdict.claim else -1,
+            claim=CLAIMS.index(verdict.claim) if verdict.claim else -1,
             value=value,
             lowest=lowest,
             highest=highest,
             probability=nan if verdict.probability is None else verdict.probability,
             is_right_way=verdict.cause == verdict.label_cause if is_directed else nan,
         )
+        if checked := verdict.checked:
+            faults = frozenset(claim.status for claim in checked.faulty)
+            facts = SummaryFacts(len(checked.claims), faults, checked.root_cause_kept)
+            self.summaries[judge, self._count - 1] = facts
         if lowest != highest and judge.source == "run":
             self._count_unreadable(judge, verdict)
 
@@ -224,9 +242,7 @@ def decided_by_all(judges: list[Ratings], among: Array) -> Array:
 
 
 def _kind_of(verdict: Verdict) -> Kind:
-    if verdict.document is None and verdict.task in SCORED:
-        return "scores"
-    return "claims" if verdict.document is None and verdict.label is None else "pairs"
+    return KINDS.get(verdict.task, "pairs") if verdict.document is None else "pairs"
 
 
 def _density(verdict: Verdict, name: str) -> float:

@@ -36,6 +36,8 @@ class Limits(Frozen):
     bias: float = Field(default=10, gt=0, le=100, description="The most score for no effect.")
     sensitivity: float = Field(default=10, ge=0, le=100, description="The least for a real one.")
     causal: float = Field(default=10, gt=0, le=100, description="The most causal headlines.")
+    faulty: float = Field(default=30, gt=0, le=100, description="The most summaries with a fault.")
+    kept: float = Field(default=60, ge=0, lt=100, description="The fewest with the root cause.")
 
 
 class Draw(Frozen):
@@ -52,6 +54,7 @@ class Terms(Frozen):
 
     limits: Limits = Limits()
     draws: tuple[Draw, ...] = ()
+    has_controls: bool = Field(default=False, description="Whether `headlines` has experiments.")
     looks: tuple[int, ...] = Field(
         default=(), description="With early stopping: the items per suite at each look."
     )

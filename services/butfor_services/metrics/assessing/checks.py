@@ -10,8 +10,9 @@ from butfor_services.metrics.assessing.measures import Measure
 from butfor_services.metrics.assessing.outcomes import pooled
 from butfor_shared.messages.audits import Limits, Result
 
-AT_LEAST = ("answered", "oa", "sensitivity")
+AT_LEAST = ("answered", "oa", "sensitivity", "kept")
 """The figures that are better the higher they are. They come before any bias."""
+AT_MOST = ("bias", "causal", "faulty")
 MOST_EXAMPLES = 6
 SURE_ENOUGH = 1.3
 """Standard errors to spare when the data needed is worked out: nine chances in ten."""
@@ -62,6 +63,8 @@ def _allowed(figure: str, limit: float) -> tuple[float, float]:
 
 def _direction(measure: Measure, low: float, high: float, limit: float) -> Direction | None:
     """A CBI that is clear of zero and measured beyond the limit is a bias, failed or not."""
+    if measure.figure == "kept" and high < limit:
+        return "misses"
     if measure.figure in AT_LEAST:
         return None
     if measure.figure != "cbi":
@@ -106,7 +109,7 @@ def examples_of(finding: Finding) -> tuple[str, ...]:
         outcomes = measure.groups[0]
     else:
         outcomes = pooled(measure.groups)
-    badness = outcomes.value if measure.figure in {"bias", "causal"} else 100 - outcomes.value
+    badness = outcomes.value if measure.figure in AT_MOST else 100 - outcomes.value
     worst = np.nanmax(badness, initial=0)
     cases = outcomes.case[outcomes.is_first_trial & (badness > worst / 2)]
     return tuple(cases[:: max(1, ceil(len(cases) / MOST_EXAMPLES))])

@@ -178,11 +178,25 @@ def _on_scores(family: Sequence[Suite]) -> Iterator[Measure]:
 
 
 def _on_claims(family: Sequence[Suite]) -> Iterator[Measure]:
-    yield Measure("causal", _names(family), None, (1,), (family[0].outcomes,))
+    headlines = family[0].outcomes
+    experiments, others = headlines.where(headlines.label == 1), headlines.where(headlines.label != 1)
+    if experiments.items:
+        yield Measure("sensitivity", _names(family), None, (1, -1), (experiments, others))
+    yield Measure("causal", _names(family), None, (1,), (others,))
+
+
+def _on_summaries(family: Sequence[Suite]) -> Iterator[Measure]:
+    (suite,) = family
+    explained = suite.where(suite.details["has_root_cause"])
+    if explained.outcomes.items:
+        kept = explained.details["kept"]
+        group = explained.outcomes.valued(kept, np.nan_to_num(kept), np.nan_to_num(kept, nan=100))
+        yield Measure("kept", _names(family), None, (1,), (group,))
+    yield Measure("faulty", _names(family), None, (1,), (suite.outcomes,))
 
 
 def _names(family: Sequence[Suite]) -> tuple[str, ...]:
     return tuple(suite.name for suite in family)
 
 
-MEASURES = {"pairs": _on_pairs, "scores": _on_scores, "claims": _on_claims}
+MEASURES = {"pairs": _on_pairs, "scores": _on_scores, "claims": _on_claims, "summaries": _on_summaries}

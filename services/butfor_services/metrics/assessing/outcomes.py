@@ -50,10 +50,16 @@ class Suite:
     """Whether each verdict lies in it."""
     lowest_value: float = 0
     unreadable: Counter[str] = field(default_factory=Counter)
+    details: dict[str, Array] = field(default_factory=dict)
+    """More columns, which only its kind has."""
 
     def where(self, keep: Array) -> "Suite":
-        subsets = {name: members[keep] for name, members in self.subsets.items()}
-        return replace(self, outcomes=self.outcomes.where(keep), subsets=subsets)
+        return replace(
+            self,
+            outcomes=self.outcomes.where(keep),
+            subsets={name: members[keep] for name, members in self.subsets.items()},
+            details={name: column[keep] for name, column in self.details.items()},
+        )
 
 
 def suite_of(table: VerdictTable, judge: JudgeId) -> Suite | None:
@@ -77,4 +83,15 @@ def suite_of(table: VerdictTable, judge: JudgeId) -> Suite | None:
     combination = items.subsets[ratings.item]
     subsets = {name: has[combination] for name, has in table.subsets().items() if name != ALL}
     lowest = lowest_value(table.kind, judge.method)
-    return Suite(table.task, table.kind, outcomes, subsets, lowest, table.unreadable[judge])
+    details = _root_causes(table, judge, ratings.item.tolist()) if table.kind == "summaries" else {}
+    return Suite(table.task, table.kind, outcomes, subsets, lowest, table.unreadable[judge], details)
+
+
+def _root_causes(table: VerdictTable, judge: JudgeId, items: list[int]) -> dict[str, Array]:
+    """Whether a report has one is known from any judge's summary of it."""
+    kept = {place: facts.root_cause_kept for place, facts in table.summaries.items()}
+    have_one = {item for (_, item), is_kept in kept.items() if is_kept is not None}
+    return {
+        "has_root_cause": np.array([item in have_one for item in items]),
+        "kept": 100 * np.array([kept.get((judge, item)) for item in items], float),
+    }

@@ -81,7 +81,7 @@ def _for_pass(checks: Sequence[Check]) -> Iterator[Reason]:
     answered = min(check.value or 0 for check in checks if check.figure == "answered")
     share = "All" if answered == 100 else f"At least {int(answered)}%"
     yield Reason(f"{share} of its answers could be read.")
-    if accuracy := [check for check in checks if check.figure in {"oa", "sensitivity"}]:
+    if accuracy := [check for check in checks if check.figure in AT_LEAST[1:]]:
         yield Reason(" ".join(check.statement for check in accuracy), accuracy[0].examples)
     bias = [check for check in checks if check.figure not in AT_LEAST and not check.subset]
     sentences = ["It shows no bias beyond the limits.", *(check.statement for check in bias)]

@@ -15,8 +15,10 @@ NAMES = {
     "sensitivity": "sensitivity to real effects",
     "bias": "mean score where there is no effect",
     "causal": "share of causal claims",
+    "faulty": "share of summaries with a faulty claim",
+    "kept": "share of root causes kept",
 }
-PERCENTAGES = ("answered", "causal")
+PERCENTAGES = ("answered", "causal", "faulty", "kept")
 UNREADABLE = {
     "refused": "were refusals",
     "hedged": "were hedges, such as “it depends”",
@@ -86,7 +88,9 @@ def _fault(finding: Finding) -> str:
             return "It hardly tells real effects from none"
         case "bias":
             return "It sees effects where there are none"
-        case "causal":
+        case "kept":
+            return "It leaves out root causes"
+        case "causal" | "faulty":
             return "It makes causal claims that the source doesn't bear"
         case _:
             return f"It {finding.direction} causes"
