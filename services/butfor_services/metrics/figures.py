@@ -10,7 +10,6 @@ from butfor_shared.messages.summaries import CheckerError
 
 ALL = "all"
 Effect = Literal["helped", "harmed", "mixed", "did nothing", "unclear"]
-Who = JudgeId
 
 
 class Figure(Frozen):
@@ -39,10 +38,6 @@ class Row(Frozen):
     @property
     def judge(self) -> JudgeId:
         return JudgeId(self.method, self.models, self.variant, self.source, self.samples)
-
-    @property
-    def who(self) -> JudgeId:
-        return self.judge
 
 
 class PairRow(Row):

@@ -61,7 +61,6 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
             for name, truth in zip(("oa", "cbi"), truths[row.subset], strict=True):
                 figure = getattr(row, name)
                 hits[row.subset, name] += row.source == "run" and figure.low <= truth <= figure.high
-    print(hits)
     assert all(0.92 <= count / 300 <= 0.99 for count in hits.values()), hits
 
 
@@ -84,8 +83,18 @@ def test_judges_are_compared_on_the_items_that_they_share():
         other = {"method": "cot"} | ({} if is_easy else {"status": "undecided"})
         verdicts.append(verdict(number, f"d{number}", label, label if is_easy else None, **other))
     metrics = summarise(verdicts)
-    assert [(row.oa.value, row.undecided) for row in metrics.pairs] == [(100, 50), (50, 0)]
-    assert [(c.items, c.differences["oa"].value) for c in metrics.comparisons] == [(20, 0)]
+    assert [(row.oa.value, row.undecided) for row in metrics.pairs] == [(50, 0), (100, 50)]
+    assert [(c.items, c.changes["oa"].value) for c in metrics.comparisons] == [(20, 0)]
+
+
+def test_wilcoxons_p_is_exact_for_a_small_sample():
+    verdicts = [
+        verdict(n, None, False, None, task="contingency", method=method, score=score)
+        for n in range(6)
+        for method, score in (("direct", 50 + n), ("cot", 0))
+    ]
+    (comparison,) = summarise(verdicts).comparisons
+    assert (comparison.changes["bias"].value, comparison.p_value) == (-52.5, 2 / 2**6)
 
 
 def test_the_judge_by_position_learns_only_from_other_documents():
