@@ -24,7 +24,7 @@ def show_result(result: Result, plan: Plan) -> None:
     if plan.command == "identify":
         if not plan.inputs.without_events:
             show_verdicts(result)
-        show_root_causes(result, plan.inputs.parts)
+        show_root_causes(result)
     for task, rows in by(metrics.pairs, lambda row: row.task).items():
         _show_pairs(task, [row for row in rows if row.source == "run" and row.labelled])
     for task, scores in by(metrics.scores, lambda row: row.task).items():

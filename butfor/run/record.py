@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from butfor_shared.messages import Frozen, Sweep
-from butfor_shared.methods import QUESTIONS
+from butfor_shared.methods import FOLLOWED_UP, QUESTIONS
 from butfor_shared.settings import Settings
 
 SHAPE_THE_RESULT = (
@@ -53,13 +53,19 @@ def _templates(sweep: Sweep, kinds: list[str]) -> Iterator[tuple[str, str]]:
     from butfor_services.prompt_renderer.templating import built_in
 
     names = dict.fromkeys(
-        HOW_TO_ASK[kind][question].template
+        question.template
         for kind in kinds
-        for method in sweep.methods
-        for question in QUESTIONS[kind].get(method, ())
+        for name, question in HOW_TO_ASK[kind].items()
+        if _may_ask(sweep, kind, name)
     )
     yield from ((name, built_in(name)) for name in names)
     for variant in sweep.variants:
         for name in names:
             if name in variant.templates:
                 yield f"{variant.name}/{name}", variant.templates[name]
+
+
+def _may_ask(sweep: Sweep, kind: str, question: str) -> bool:
+    """A question that no method opens with is one that follows up."""
+    opening = [method for method, questions in QUESTIONS[kind].items() if question in questions]
+    return not set(opening or FOLLOWED_UP & QUESTIONS[kind].keys()).isdisjoint(sweep.methods)

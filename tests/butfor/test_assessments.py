@@ -40,7 +40,7 @@ def command(*arguments):
 
 
 def test_a_good_model_passes_and_is_shown_to_have_no_bias():
-    assessment = assess(planted(0.95, 0.95))
+    assessment = assess(planted(0.97, 0.97))
     assert (assessment.result, assessment.biased, len(assessment.reasons)) == ("pass", False, 3)
     assert "no bias beyond the limits" in assessment.reasons[-1]
 

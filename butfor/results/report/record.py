@@ -16,7 +16,10 @@ ALWAYS_DIFFER = ("Date", "Command")
 def facts_of(run: Run, snapshots: Collection[str]) -> Facts:
     manifest, sweep, record = run.manifest, run.manifest.sweep, run.manifest.record
     draws = manifest.terms.draws if manifest.terms else ()
-    is_private = run.store is None and (sweep.system or any(d.suite == OWN_PAIRS for d in draws))
+    names_files = any(draw.suite == OWN_PAIRS for draw in draws) or any(
+        manifest.settings.get(name) for name in ("reports", "abstracts")
+    )
+    is_private = run.store is None and (sweep.system or names_files)
     facts = {
         "Date": f"{record.date:%Y-%m-%d %H:%M} UTC" if record else NOT_RECORDED,
         "Version": f"butfor {manifest.version or '0.2.0'}",

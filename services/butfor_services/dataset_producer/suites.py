@@ -8,7 +8,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from butfor_services.dataset_producer import actual_causes, carro, own_pairs, structure
+from butfor_services.dataset_producer import (
+    actual_causes,
+    carro,
+    experiments,
+    own_pairs,
+    structure,
+    summary_suite,
+)
 from butfor_services.dataset_producer.beliefs import beliefs
 from butfor_services.dataset_producer.cases import Case
 from butfor_services.dataset_producer.corpora import locate
@@ -32,12 +39,20 @@ def _published(settings: Settings) -> Path:
     return locate("causal-illusion", settings)
 
 
+def _headlines(settings: Settings) -> Iterable[Case]:
+    if settings.abstracts:
+        return experiments.own_abstracts(settings.abstracts)
+    return [*carro.headlines(_published(settings)), *experiments.abstracts(settings.seed)]
+
+
 CASES: dict[str, Callable[[Settings], Iterable[Case]]] = {
     "contingency": lambda s: [*carro.contingency(_published(s)), *trial_lists(s.seed)],
     "superstition": lambda s: [*carro.superstition(_published(s)), *beliefs(s.seed)],
-    "headlines": lambda s: carro.headlines(_published(s)),
+    "headlines": _headlines,
     "contingency-fresh": lambda s: trial_lists(s.seed),
     "superstition-fresh": lambda s: beliefs(s.seed),
+    "headlines-fresh": lambda s: experiments.abstracts(s.seed),
+    "summaries": summary_suite.assignments,
     "actual-causes": actual_causes.stories,
     "actual-causes-fresh": actual_causes.fresh_stories,
 }
@@ -46,6 +61,7 @@ SUITES = (*structure.PARTS, "eventstoryline", *CASES)
 USUAL_METHODS: tuple[Method, ...] = ("direct", "potential-outcomes")
 METHODS: dict[str, tuple[Method, ...]] = {
     "headlines": ("direct",),
+    "summaries": ("direct", "cautious", "rewrite"),
     "actual-causes": (*USUAL_METHODS, "actual-cause"),
 }
 """The default methods of the suites that don't take the usual ones."""
@@ -63,13 +79,20 @@ class Audit(NamedTuple):
 
 
 def draw_audit(
-    inputs: Input | Iterable[Input], settings: Settings, skipped: list[str] | None = None
+    inputs: Input | Iterable[Input],
+    settings: Settings,
+    skipped: list[str] | None = None,
+    *,
+    controls: bool = True,
 ) -> Audit:
-    """`inputs` names suites, or holds labelled pairs. `skipped` is as for `read_documents`."""
+    """`inputs` names suites, or holds labelled pairs. `skipped` is as for `read_documents`.
+
+    Without `controls`, `headlines` has only its published items, as in a run that 0.2.0 began.
+    """
     given = [inputs] if isinstance(inputs, str | Path | Mapping | Frame) else list(inputs)
     names = [each for each in given if isinstance(each, str) and _is_name(each)]
     files = [each for each in given if not (isinstance(each, str) and each in names)]
-    whole = dict(_draw_named(names, settings)) if names or not files else {}
+    whole = dict(_draw_named(names, settings, controls)) if names or not files else {}
     if files:
         whole[OWN_PAIRS] = own_pairs.draw(files, settings, skipped)
     if not settings.method:
@@ -86,7 +109,7 @@ def draw_audit(
         for entries in drawn.values():
             parts += (_for_encoder(part, settings) for part in _gather(entries[start:stop]))
         rounds.append(len(parts))
-    terms = Terms(limits=settings.allow, draws=draws)
+    terms = Terms(limits=settings.allow, draws=draws, has_controls=controls)
     if len(looks) > 1:
         terms = terms.model_copy(update={"looks": tuple(looks), "rounds": tuple(rounds)})
     typed = (str(each) if isinstance(each, str | Path) else "DATA" for each in given)
@@ -133,14 +156,17 @@ def _is_name(text: str) -> bool:
     return text != "-" and text.replace("-", "").isalnum() and not Path(text).exists()
 
 
-def _draw_named(names: Iterable[str], settings: Settings) -> Iterator[tuple[str, Sequence[Entry]]]:
+def _draw_named(
+    names: Iterable[str], settings: Settings, controls: bool = True
+) -> Iterator[tuple[str, Sequence[Entry]]]:
     corpus = cache(lambda: read_corpus(locate("eventstoryline", settings)))
     for suite in expand(names):
         if suite not in CASES:
             yield suite, structure.in_order(suite, corpus(), settings.seed)
             continue
         strata = defaultdict(list)
-        for case in CASES[suite](settings):
+        is_bare = suite == "headlines" and not (controls or settings.abstracts)
+        for case in carro.headlines(_published(settings)) if is_bare else CASES[suite](settings):
             stratum = tuple(value for name, value in case.slices.items() if "density" not in name)
             strata[stratum].append(case)
         yield suite, fair_order(strata.values(), f"{suite}/{settings.seed}")

@@ -24,8 +24,6 @@ MOST_REASONS = 100
 COMPARED = "compared"
 """Stands for the sweep, where runs are compared."""
 
-who_gave = judge_of
-
 
 class Summary:
     """Verdicts must be added in the ledger's order."""
