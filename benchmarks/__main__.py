@@ -15,6 +15,7 @@ NAMES = [
     "report",
     "root_causes",
     "verdicts",
+    "assessments",
     "release",
     "cores",
     "adding",

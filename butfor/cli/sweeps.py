@@ -54,7 +54,7 @@ def audit(
         typer.Argument(
             help="text-length, event-count, event-distance (together: structure), eventstoryline, "
             "contingency, superstition, headlines (together: illusion), contingency-fresh, "
-            "superstition-fresh, actual-causes, actual-causes-fresh; "
+            "superstition-fresh, headlines-fresh, summaries, actual-causes, actual-causes-fresh; "
             "or files of your own labelled pairs."
         ),
     ],
@@ -66,6 +66,14 @@ def audit(
         bool | None,
         typer.Option("--stop-early", help="Stop each judge once its assessment is settled."),
     ] = None,
+    reports: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Your own reports, for the suite summaries. Repeatable."),
+    ] = None,
+    abstracts: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own abstracts, for the suite headlines."),
+    ] = None,
     **flags: Any,
 ) -> None:
     """Measure where models invent causes or miss them."""
@@ -73,7 +81,9 @@ def audit(
     from butfor_shared.settings import load_settings
 
     dry = bool(flags.pop("dry_run"))
-    settings = load_settings(allow=allow, stop_early=stop_early, **flags)
+    settings = load_settings(
+        allow=allow, stop_early=stop_early, reports=reports, abstracts=abstracts, **flags
+    )
     carry_out(plan_audit(suites, settings, dry=dry), dry)
 
 

@@ -8,11 +8,12 @@ from collections import Counter
 from typing import Any
 
 from butfor_services.dataset_producer.suites import SUITES
-from butfor_shared.messages import Answer, Event, Graph, Link, Verdict
+from butfor_shared.messages import Answer, Event, Frozen, Graph, Link, Verdict
+from butfor_shared.messages.summaries import Checked, CheckedClaim
 from butfor_shared.suites import OWN_PAIRS
 
 LEFT_OUT = "The reason is left out, as it may quote the text."
-TASKS = {"identify", OWN_PAIRS, *SUITES}
+TASKS = {"identify", "check", OWN_PAIRS, *SUITES}
 DATE = re.compile(r"\d{4}-\d\d(-\d\d)?")
 
 # fmt: off
@@ -26,17 +27,14 @@ ANSWER_FIELDS = {
     "question", "model", "reply", "snapshot", "p_yes", "how", "temperature",
     "truncated", "refused", "hedged", "narrowed",
 }
-# fmt: on
-GRAPH_FIELDS = {
-    "category",
-    "corrected",
-    "judge",
-    "version",
-    "status",
-    "sweep",
-    "position",
-    "attempt",
+CLAIM_FIELDS = {
+    "span", "quote_span", "status", "probability", "likeliest_fault",
+    "p_factual", "p_counterfactual",
 }
+GRAPH_FIELDS = {
+    "category", "corrected", "judge", "version", "status", "sweep", "position", "attempt",
+}
+# fmt: on
 EVENT_FIELDS = {"start", "end", "mentions", "needs", "role", "suspected", "probability"}
 LINK_FIELDS = {"probability", "cause_span", "effect_span", "verdict"}
 
@@ -63,6 +61,7 @@ class Redactor:
             group=verdict.group and self._stand_in("Group", verdict.group),
             slices=verdict.slices if is_built_in else self._slices(verdict.slices),
             reason=verdict.reason and LEFT_OUT,
+            checked=verdict.checked and _checked(verdict.checked),
             answers=tuple(map(_answer, verdict.answers)),
         )
 
@@ -113,5 +112,12 @@ def _answer(answer: Answer) -> Answer:
     return Answer(**_pick(answer, ANSWER_FIELDS), values=values, error=answer.error and LEFT_OUT)
 
 
-def _pick(record: Verdict | Answer | Graph | Event | Link, names: set[str]) -> dict[str, Any]:
+def _checked(checked: Checked) -> Checked:
+    claims = (CheckedClaim(**_pick(c, CLAIM_FIELDS), claim="", quote="") for c in checked.claims)
+    return Checked(
+        summary="", claims=tuple(claims), root_cause=None, root_cause_kept=checked.root_cause_kept
+    )
+
+
+def _pick(record: Frozen, names: set[str]) -> dict[str, Any]:
     return {name: value for name, value in record if name in names}

@@ -24,6 +24,10 @@ def conflicts(settings: Settings, source: Source, callers: list[Caller]) -> Iter
         yield "a Python function can't be the model with `kafka`; serve it over HTTP instead"
     if settings.kafka and settings.stop_early:
         yield "--stop-early can't be used with --kafka, where a sweep goes on alone; use --limit"
+    suites = {draw.suite for draw in source.terms.draws} if source.terms else None
+    for option, suite in {"reports": "summaries", "abstracts": "headlines"}.items():
+        if suites and getattr(settings, option) and suite not in suites:
+            yield f"--{option} is for the suite {suite}; name that too"
     if settings.prune and (settings.limit or settings.skip_bad):
         yield "--prune would erase the reports that --limit or --skip-bad passes over"
     for caller in callers:

@@ -208,7 +208,11 @@ def plan_audit(inputs: Input | Iterable[Input], settings: Settings, *, dry: bool
     from butfor_services.dataset_producer.suites import draw_audit
 
     notes = InputNotes()
-    audit = draw_audit(inputs, settings, notes.skipped if settings.skip_bad else None)
+    # An audit that release 0.2.0 began has no control items, and must resume with no new call.
+    earlier = read_manifest(settings.out) if settings.out else None
+    controls = earlier is None or bool(earlier.terms and earlier.terms.has_controls)
+    skipped = notes.skipped if settings.skip_bad else None
+    audit = draw_audit(inputs, settings, skipped, controls=controls)
     settings = with_defaults(audit.settings)
     plan = make_plan("audit", audit.parts, settings, notes, dry=dry, terms=audit.terms)
     return replace(plan, record=record_of(audit.names, settings, plan.sweep, plan.inputs.items))
