@@ -1,4 +1,4 @@
-"""Measure the claim classifier on public data; docs/claims.md has the results."""
+"""Measures the claim classifier on public data; docs/accuracy.md has the results."""
 
 import argparse
 import csv
@@ -9,10 +9,9 @@ from collections import Counter
 from pathlib import Path
 from typing import cast
 
-from python_calamine import CalamineWorkbook
-
-from butfor_services.decision_aggregator.claims import classify
+from butfor_shared.claims import CAUSAL, classify, classify_afresh
 from butfor_shared.messages import Claim
+from training.claims.labels import headline_rows
 
 CLAIMS: tuple[Claim, ...] = ("none", "direct", "conditional", "correlational")  # By label number.
 SEED = 0
@@ -44,8 +43,9 @@ def macro_f1(confusion: Confusion) -> float:
 
 
 def report(labelled: list[tuple[str, Claim]]) -> None:
+    classify_afresh("This loads the model")
     start = time.process_time()
-    pairs = [(label, classify(text)) for text, label in labelled]
+    pairs = [(label, classify_afresh(text)) for text, label in labelled]
     speed = len(pairs) / (time.process_time() - start)
 
     confusion = Counter(pairs)
@@ -65,9 +65,7 @@ def read_csv(path: Path) -> list[dict[str, str]]:
 
 
 def read_headlines(data: Path, name: str) -> list[str]:
-    path = data / "causal-illusion" / "headlines" / f"{name}_headlines.xlsx"
-    sheet = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False)
-    return [str(row[0]) for row in sheet.to_python()[1:]]
+    return [row[0] for row in headline_rows(name, data)]
 
 
 def score_sentences(data: Path, half: str) -> None:
@@ -81,7 +79,7 @@ def score_headlines(data: Path) -> None:
     print(f"{'causal, %':20} found published difference")
     for name, published in PUBLISHED_RATES.items():
         claims = Counter(map(classify, headlines[name]))
-        found = 100 * (claims["conditional"] + claims["direct"]) / claims.total()
+        found = 100 * sum(claims[claim] for claim in CAUSAL) / claims.total()
         print(f"{name:20} {found:5.1f} {published:9.1f} {found - published:+10.1f}")
 
     print("\nAgainst model labels:")

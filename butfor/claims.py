@@ -6,7 +6,7 @@ from pathlib import Path
 
 from butfor_services.dataset_producer.files import read_bytes, to_text
 from butfor_services.dataset_producer.tables import TABLE_SUFFIXES, read_table
-from butfor_services.decision_aggregator.claims import classify
+from butfor_shared.claims import classify_all
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Claim
 from butfor_shared.messages.verdicts import CLAIMS
@@ -34,18 +34,29 @@ def classify_file(path: Path) -> tuple[list[list[str]], list[tuple[Claim, Claim]
     if "claim" in names:
         raise BadInput(f"{path}: it already has a column `claim`; rename that to `label`")
     text = next(names.index(name) for name in COLUMNS if name in names)
-    output, labelled, problems = [[*header, "claim"]], [], []
+    labels = _labels(path, names, rows)
+    distinct = list({row[text] for _, row in rows if row[text].strip()})
+    claims = dict(zip(distinct, classify_all(distinct), strict=True))
+    output, labelled = [[*header, "claim"]], []
     for number, row in rows:
-        claim = classify(row[text]) if row[text].strip() else None
-        output.append([*row, claim or ""])
-        label = row[names.index("label")].strip().lower() if "label" in names else ""
-        if label and label not in LABELS:
-            problems.append(f"{path}:{number}: label {label!r} is not one of {', '.join(CLAIMS)}")
-        elif label and claim:
-            labelled.append((LABELS[label], claim))
-    if problems:
-        raise BadInput(*problems)
+        output.append([*row, claims.get(row[text], "")])
+        if number in labels and row[text] in claims:
+            labelled.append((labels[number], claims[row[text]]))
     return output, labelled
+
+
+def _labels(path: Path, names: list[str], rows: list[tuple[int, list[str]]]) -> dict[int, Claim]:
+    """By row number."""
+    if "label" not in names:
+        return {}
+    given = {number: row[names.index("label")].strip().lower() for number, row in rows}
+    if problems := [
+        f"{path}:{number}: label {label!r} is not one of {', '.join(CLAIMS)}"
+        for number, label in given.items()
+        if label and label not in LABELS
+    ]:
+        raise BadInput(*problems)
+    return {number: LABELS[label] for number, label in given.items() if label}
 
 
 def cohens_kappa(pairs: Sequence[tuple[Claim, Claim]]) -> float | None:

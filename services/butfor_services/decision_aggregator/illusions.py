@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+from butfor_services.decision_aggregator.claims import claim_in
 from butfor_services.decision_aggregator.rules import take_at_word
 from butfor_shared.messages import Answer, Method
 
@@ -29,10 +30,4 @@ def decide_scenario(
 
 
 def decide_headline(headline: object) -> dict[str, Any] | None:
-    if not isinstance(headline, str):
-        return None
-    # Imported late, since its patterns take a while to compile.
-    from butfor_services.decision_aggregator.claims import classify
-
-    claim = classify(headline)
-    return {"headline": headline, "claim": claim, "causal": claim in {"conditional", "direct"}}
+    return claim_in(headline) if isinstance(headline, str) else None

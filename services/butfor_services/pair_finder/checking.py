@@ -13,8 +13,8 @@ async def check_summaries(item: Item) -> list[Item]:
 
 def _check(text: str, subject: Summaries) -> Summaries:
     # Imported late, since the models' runtime takes a while to load.
-    from butfor_services.pair_finder.claims import Source
+    from butfor_services.pair_finder.claims import read_source
 
-    source = Source(text, subject.blocks, subject.root_causes)
+    source = read_source(text, subject.blocks, subject.root_causes)
     checked = (*subject.checked, *map(source.check, subject.unchecked))
     return subject.model_copy(update={"unchecked": (), "checked": checked})

@@ -1,0 +1,91 @@
+"""Holds each causal claim of a summary against its source, with no key."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from butfor_services.pair_finder.claims.evidence import Sentences
+from butfor_services.pair_finder.claims.findings import load_finder
+from butfor_services.pair_finder.claims.roots import find_root_causes, is_told
+from butfor_services.pair_finder.claims.sentences import Said, said_in
+from butfor_services.pair_finder.claims.weakening import as_association, as_suspicion
+from butfor_shared.claims import CAUSAL, classify_all
+from butfor_shared.inference import in_parallel
+from butfor_shared.messages import Block
+from butfor_shared.messages.summaries import Checked, CheckedClaim, Fault
+
+ROOM = 200
+"""How many tokens of the source each claim is held against."""
+SOURCES_KEPT = 4
+
+
+class Source:
+    """It is read once, however many summaries are checked. Every method blocks."""
+
+    def __init__(
+        self, text: str, blocks: Sequence[Block] = (), root_causes: Sequence[str] | None = None
+    ) -> None:
+        """`root_causes` are the wordings of its root cause, if those are known."""
+        self._text, self._blocks, self._known_roots = text, blocks, root_causes
+
+    def check(self, summary: str) -> Checked:
+        said = said_in(summary)
+        strengths = classify_all([sentence.words for sentence in said])
+        claims = [one for one, strength in zip(said, strengths, strict=True) if strength in CAUSAL]
+        roots = self._root_causes
+        return Checked(
+            summary=summary,
+            claims=tuple(self.hold(claims)),
+            root_cause=roots[0] if roots else None,
+            root_cause_kept=is_told(roots, [one.words for one in said]) if roots else None,
+        )
+
+    def hold(self, claims: Sequence[Said]) -> list[CheckedClaim]:
+        if not claims:
+            return []
+        sentences = self._sentences
+        return in_parallel(lambda claim: _hold(claim, sentences), claims)
+
+    @cached_property
+    def _sentences(self) -> Sentences:
+        return Sentences(self._text, self._blocks, load_finder().tokens)
+
+    @cached_property
+    def _root_causes(self) -> Sequence[str]:
+        if self._known_roots is None:
+            return find_root_causes(self._text, self._blocks)
+        return self._known_roots
+
+
+@lru_cache(maxsize=SOURCES_KEPT)
+def read_source(
+    text: str, blocks: tuple[Block, ...], root_causes: tuple[str, ...] | None
+) -> Source:
+    """A source's summaries, and their rewrites, tend to come together."""
+    return Source(text, blocks, root_causes)
+
+
+def _hold(claim: Said, sentences: Sentences) -> CheckedClaim:
+    places = sentences.bearing_on(claim.in_context, ROOM)
+    found = load_finder().probabilities(sentences.tokens_of(places, ROOM), claim.in_context)
+    faults: dict[Fault, float] = {
+        "overstated": found["suspected"] + found["associated"],
+        "reversed": found["reversed"],
+        "unsupported": found["unsupported"],
+    }
+    fault = max(faults, key=faults.__getitem__)
+    probability = found["supported"] if places else 0.0
+    if (copied := sentences.place_of(claim.words)) is not None:
+        places, probability = [copied], 1.0
+    is_overstated = probability <= 0.5 and fault == "overstated"
+    weaken = as_suspicion if found["suspected"] > found["associated"] else as_association
+    quote_span = sentences.span_to_quote(places)
+    return CheckedClaim(
+        claim=claim.words,
+        span=claim.span,
+        status="supported" if probability > 0.5 else fault,
+        probability=round(probability, 3),
+        likeliest_fault=fault,
+        quote=sentences.text[slice(*quote_span)],
+        quote_span=quote_span,
+        weaker=weaken(claim.words) if is_overstated else None,
+    )

@@ -1,0 +1,29 @@
+"""A source's root cause, and whether a summary tells it."""
+
+from collections.abc import Sequence
+
+from butfor_services.pair_finder.claims.evidence import embed
+from butfor_services.pair_finder.detection import detect
+from butfor_shared.messages import Block, Text
+from butfor_shared.words import share_found, stems
+
+TOLD = 0.45
+"""The least mean of two likenesses, in words and in meaning, at which a sentence tells a cause."""
+
+
+def find_root_causes(text: str, blocks: Sequence[Block]) -> list[str]:
+    """Every wording of those that the text establishes, the likeliest first."""
+    events = detect(Text(id="source", text=text, blocks=tuple(blocks))).events
+    roots = [event for event in events if event.role == "root-cause" and not event.suspected]
+    roots.sort(key=lambda event: -(event.probability or 0))
+    spans = [span for root in roots for span in ((root.start, root.end), *root.mentions)]
+    return [" ".join(text[start:end].split()) for start, end in dict.fromkeys(spans)]
+
+
+def is_told(root_causes: Sequence[str], sentences: Sequence[str]) -> bool:
+    roots = [(stems(root), embed(root)) for root in root_causes]
+    for sentence in sentences:
+        words, meaning = stems(sentence), embed(sentence)
+        if any((share_found(root, words) + vector @ meaning) / 2 >= TOLD for root, vector in roots):
+            return True
+    return False

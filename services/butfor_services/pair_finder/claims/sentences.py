@@ -1,0 +1,39 @@
+"""A summary's sentences, each with what it needs in order to be read alone."""
+
+import re
+from typing import NamedTuple
+
+from butfor_services.pair_finder.statements.sentences import read_sentences
+from butfor_shared.sentences import Span
+
+BULLET = re.compile(r"(?:[-*•#>]+|\d{1,2}[.)])\s+")
+REFERS_BACK = re.compile(
+    r"(?:this|that|these|it|as a result|consequently|therefore|so|because of this)\b", re.IGNORECASE
+)
+
+
+class Said(NamedTuple):
+    words: str
+    span: Span
+    in_context: str
+    """With the sentence before, if it opens by referring to that."""
+
+
+def said_in(summary: str) -> list[Said]:
+    """A line that ends in a colon, such as "Root cause:", is read with each item of its list."""
+    said: list[Said] = []
+    lead = ""
+    for sentence in read_sentences(summary, ()):
+        start, end = sentence.span
+        bullet = BULLET.match(summary, start, end)
+        start = bullet.end() if bullet else start
+        words = " ".join(summary[start:end].split())
+        if bullet and lead:
+            words = f"{lead} {words}"
+        elif sentence.opens_line:
+            lead = words if words.rstrip("*").endswith(":") else ""
+        before = f"{said[-1].words} " if said and REFERS_BACK.match(words) else ""
+        if said and said[-1].words == lead and bullet:
+            said.pop()
+        said.append(Said(words, (start, end), before + words))
+    return said

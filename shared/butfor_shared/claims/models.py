@@ -1,0 +1,66 @@
+"""Our fitted readers of claims: an entailment model from the hub, with updates and a head."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from butfor_shared.inference import Checkpoint, Network, Recipe
+
+Floats = NDArray[np.float32]
+
+ENTAILMENT = Checkpoint(
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+)
+CLASSIFIER_LAYERS = 8
+"""How many of the twelve the classifier runs."""
+LONGEST_CLAIM = 160
+"""In tokens. The rest of a longer one is not read."""
+
+
+class Head:
+    """From a vector to the probability of each class."""
+
+    def __init__(self, file: Path) -> None:
+        stored = load_file(file)
+        self._weight, self._bias = stored["weight"], stored["bias"]
+
+    def __call__(self, vector: Floats) -> Floats:
+        log_odds = self._weight @ vector + self._bias
+        odds = np.exp(log_odds - log_odds.max())
+        probabilities: Floats = odds / odds.sum()
+        return probabilities
+
+
+class Tokens:
+    def __init__(self) -> None:
+        self._tokenizer = ENTAILMENT.tokenizer()
+        self._first, self._last = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        # Without this, a text that holds "[SEP]" could pass for two.
+        self._tokenizer.encode_special_tokens = True
+
+    def of(self, text: str) -> list[int]:
+        """Text in capitals is read in lower case, which takes half the tokens."""
+        text = " ".join(text.split())
+        tidy = text.capitalize() if text.isupper() else text
+        ids: list[int] = self._tokenizer.encode(tidy, add_special_tokens=False).ids
+        return ids
+
+    def of_claim(self, claim: str) -> list[int]:
+        return [self._first, *self.of(claim)[:LONGEST_CLAIM], self._last]
+
+    def of_pair(self, evidence: list[int], claim: str) -> list[int]:
+        return [self._first, *evidence, self._last, *self.of_claim(claim)[1:]]
+
+
+class Classifier:
+    def __init__(self, weights: Path) -> None:
+        recipe = Recipe(layers=(CLASSIFIER_LAYERS,), updates=weights / "updates.safetensors")
+        self._network = Network(ENTAILMENT, recipe)
+        self._head = Head(weights / "head.safetensors")
+        self._tokens = Tokens()
+
+    def probabilities(self, text: str) -> Floats:
+        """Of each of CLAIMS."""
+        return self._head(self._network.run(self._tokens.of_claim(text)).states.mean(axis=0))

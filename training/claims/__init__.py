@@ -1,0 +1,1 @@
+"""Fits the claim classifier and the claim checker. README.md has the commands."""
