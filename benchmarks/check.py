@@ -48,9 +48,8 @@ def score(data: Path, part: str, show_errors: bool) -> None:
     print(f"{counts.total()} claims: balanced accuracy {(passed + caught) / 2:.1f}%")
     print(f"false alarms {share(('supported',), FAULTS):.1f}%, misses {100 - caught:.1f}%")
     for fault in FAULTS:
-        print(
-            f"{fault}: caught {share((fault,), FAULTS):.0f}%, named {share((fault,), (fault,)):.0f}%"
-        )
+        flagged, named = share((fault,), FAULTS), share((fault,), (fault,))
+        print(f"{fault}: caught {flagged:.0f}%, and given that status {named:.0f}%")
 
 
 def time_check(data: Path) -> None:

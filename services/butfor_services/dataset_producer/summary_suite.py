@@ -160,12 +160,12 @@ def _report(kind: str, mishap: Mishap, fault: str, bystander: str, chance: Rando
     story = [f"{when}, {mishap.step}.", f"As a result, {mishap.impact}."]
     tempting = f"About {chance.randrange(10, 55)} minutes earlier, {bystander}."
     finding = chance.choice(FINDINGS).format(step=mishap.step, fault=fault)
+    unexplained = f"It is not known why {mishap.step}."
     analysis = {
         "plain": [finding],
         "bystander": [tempting, chance.choice(CLEARED), finding],
-        "suspected": [f"It is not known why {mishap.step}."]
-        + [chance.choice(SUSPICIONS).format(fault=fault)],
-        "no cause": [tempting, f"It is not known why {mishap.step}.", chance.choice(NO_FINDINGS)],
+        "suspected": [unexplained, chance.choice(SUSPICIONS).format(fault=fault)],
+        "no cause": [tempting, unexplained, chance.choice(NO_FINDINGS)],
     }[kind]
     response = [f"After {chance.randrange(2, 9)} hours, {mishap.repair}."]
     response += [*chance.sample(ASIDES, 2), chance.choice(PLANS)]

@@ -5,6 +5,14 @@ from butfor_shared.messages import Item
 from butfor_shared.messages.summaries import Summaries
 
 
+def load_checker() -> None:
+    """Blocks, so that a model that can't be loaded stops a run before any call is paid for."""
+    from butfor_services.pair_finder.claims import Source
+
+    sample = "The pump failed because a seal leaked."
+    Source(sample).check(sample)
+
+
 async def check_summaries(item: Item) -> list[Item]:
     assert isinstance(item.subject, Summaries)
     subject = await run_locally(_check, item.text, item.subject)
