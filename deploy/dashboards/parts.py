@@ -1,4 +1,4 @@
-"""What both dashboards are made of."""
+"""What the dashboards are made of."""
 
 from typing import TypeVar
 

@@ -15,7 +15,7 @@ from butfor_services.graph_builder.corrections import (
     correct,
     read_corrections,
 )
-from butfor_services.metrics.themes.findings import is_blank_template
+from butfor_services.metrics.themes.blanks import emptied, is_blank_template
 from butfor_services.metrics.themes.recurring import Group, find_recurring
 from butfor_services.metrics.themes.trends import date_of
 from butfor_shared.errors import BadInput
@@ -100,8 +100,9 @@ def review(folder: RunFolder) -> Review:
     names = category_names(categories)
     corrections, problems = _apply(written, graphs, sources, names)
 
-    templates = {p for p, graph in enumerate(graphs) if is_blank_template(graph, sources[p].text)}
-    stated = [p for p, graph in enumerate(graphs) if has_stated_cause(graph) and p not in templates]
+    templates = {p for p, graph in enumerate(graphs) if is_blank_template(graph, *sources[p])}
+    graphs = [emptied(graph) if p in templates else graph for p, graph in enumerate(graphs)]
+    stated = [p for p, graph in enumerate(graphs) if has_stated_cause(graph)]
     stated.sort(key=lambda place: date_of(graphs[place]) or "~")  # The undated come last.
     embed = remembering(folder.database)
     found = meanings_of([(graphs[place], sources[place].text) for place in stated], embed)

@@ -1,16 +1,10 @@
 """What a graph says of its report, in a word."""
 
-import re
 from typing import Literal
 
 from butfor_shared.messages import Event, Graph
 
 Finding = Literal["established", "suspected", "none", "unfinished"]
-
-PLACEHOLDER = re.compile(
-    r"\[[^\]\n]{3,}\]|<[^>\n]{3,}>|\{[^}\n]{3,}\}|\b(?:YYYY|HH:MM|TBD|TODO|XXX+)\b|_{4,}"
-)
-TEMPLATE_NAME = re.compile(r"(?<![a-z])template\.\w+$|(?:^|/)_?template(?![a-z])", re.IGNORECASE)
 
 
 def finding_of(graph: Graph) -> Finding:
@@ -29,7 +23,3 @@ def suspected_causes(graph: Graph) -> list[Event]:
 def lacks_action(graph: Graph) -> bool:
     """Whether it has a root cause that no action item addresses."""
     return not set(graph.root_causes).isdisjoint(graph.causes_without_action)
-
-
-def is_blank_template(graph: Graph, text: str) -> bool:
-    return finding_of(graph) == "none" and bool(TEMPLATE_NAME.search(graph.id))

@@ -10,12 +10,12 @@ from butfor_shared.faults import load_faults
 from butfor_shared.meaning import WIDTH, Vectors
 from butfor_shared.messages import Graph
 
-SAME_FAULT, BROAD = 0.7, 0.3
-"""The likeness of two reports is their meanings' cosine, plus this times the chance that they
-have one kind of fault. A broad kind, such as a bug, counts for only a share of that."""
-SAME = 0.9
-"""A report joins a group if it is, on average, at least this like its members."""
-SIMILAR = 0.65
+BROAD = 0.3
+"""The likeness of two reports is their meanings' cosine, plus the chance that they have one kind
+of fault. A broad kind, such as a bug, counts for only this share."""
+SAME, RETOLD = 1.18, 0.82
+"""A report joins a group if its mean likeness to the members, or the cosine alone, is this high."""
+SIMILAR = 0.7
 NEIGHBOURS, MOST_SIMILAR, ROWS_AT_ONCE = 10, 5, 256
 READABLE_WORDS = range(4, 15)
 
@@ -73,7 +73,7 @@ def find_recurring(
 def _with_faults(meanings: Vectors) -> Vectors:
     """The product of two rows is the likeness of their reports."""
     faults = load_faults()
-    weights = SAME_FAULT * np.where(faults.is_broad, BROAD, 1)
+    weights = np.where(faults.is_broad, BROAD, 1)
     return np.hstack([meanings, faults.chances(meanings) * np.sqrt(weights)], dtype=np.float32)
 
 
@@ -98,7 +98,8 @@ def _earlier_neighbours(vectors: Vectors) -> Iterator[list[int]]:
 
 def _join(row: int, vector: Vectors, nearby: list[_Cluster | None]) -> _Cluster:
     def likeness(cluster: _Cluster) -> float:
-        return float(vector @ cluster.total) / len(cluster.rows)
+        products = vector * cluster.total / len(cluster.rows)
+        return float(max(products.sum(), products[:WIDTH].sum() + SAME - RETOLD))
 
     best = max(filter(None, nearby), key=likeness, default=None)
     if best is None or likeness(best) < SAME:
