@@ -13,6 +13,7 @@ from butfor.results.incidents import Review
 from butfor.results.incidents.outlines import (
     HEADLINES,
     first_root_cause,
+    is_whole_sentence,
     one_line,
     outline_of,
     percent,
@@ -28,7 +29,7 @@ MOST_REPORTS, MOST_GROUPS, MOST_NAMES, MOST_CHANGES, MOST_VERDICTS = 10, 10, 5, 
 HEADING_WIDTH = 14
 
 
-def show_root_causes(result: Result, count: int = 0) -> None:
+def show_root_causes(result: Result) -> None:
     """The reports that this command named come first."""
     review, named = result.review, set(result.named)
     places = [place for place, graph in review.reports.items() if graph.id in named]
@@ -105,9 +106,12 @@ def _show_report(review: Review, place: int) -> None:
         say(f"  {HEADLINES[outline.finding]}.")
     for root in outline.root_causes:
         likelihood = f" ({percent(root.probability)} likely)" if root.probability else ""
-        _line("Root cause", graph.labels[root.id] + likelihood)
-        if root.role and (quote := quote_of(root, text)):
-            _line("", f'"{quote}"')
+        label, quote = graph.labels[root.id], quote_of(root, text)
+        if is_whole_sentence(label, quote):
+            _line("Root cause", f'"{quote}"{likelihood}')
+        else:
+            _line("Root cause", label + likelihood)
+            _lines("", [f'"{quote}"'] if quote and root.role else [])
     _lines("Note", outline.remarks)
     for heading, events in outline.parts.items():
         _lines(heading, [graph.labels[event.id] for event in events])

@@ -59,6 +59,11 @@ def quote_of(event: Event, text: str) -> str:
     return one_line(text[start:end])
 
 
+def is_whole_sentence(label: str, quote: str) -> bool:
+    """Then the quote would only repeat the label."""
+    return one_line(label) == quote.rstrip(".")
+
+
 def one_line(words: str) -> str:
     return " ".join(words.split())
 

@@ -1,20 +1,20 @@
 // Draws a report's graph. Boxes and arrows' labels are buttons, which dagre places apart.
-const WIDEST_BOX = 250;
-const NARROWEST_BOX = 132;
+const BOX_WIDTHS = [260, 220, 190, 165, 145];
 const GAP = 14;
 const PILL = { width: 46, height: 22 };
 const PRINTED_WIDTH = 680;
 
-/** `holder` must be on the page, since the boxes are measured. */
+/** `holder` must be on the page, since the boxes are measured. Gives whether the graph fits. */
 function drawGraph(holder, record, events, { chooseEvent, chooseLink }) {
   const names = new Set([...record.rootCauses.map(({ id }) => id), ...record.arrows.flatMap((link) => [link.cause, link.effect])]);
   const boxes = new Map([...names].map((name) => [name, drawBox(events.get(name), record, chooseEvent)]));
   const canvas = h("div.canvas", { role: "group", "aria-label": "How it happened" }, [...boxes.values()]);
   fill(holder, canvas);
 
-  let graph = layOut(boxes, record.arrows, WIDEST_BOX);
-  for (let width = WIDEST_BOX - 30; graph.graph().width > holder.clientWidth && width > NARROWEST_BOX - 30; width -= 30) {
-    graph = layOut(boxes, record.arrows, Math.max(width, NARROWEST_BOX));
+  let graph;
+  for (const width of BOX_WIDTHS) {
+    graph = layOut(boxes, record.arrows, width);
+    if (graph.graph().width <= holder.clientWidth) break;
   }
   const { width, height } = graph.graph();
   canvas.style = `width: ${width}px; height: ${height}px; --to-print: ${Math.min(1, PRINTED_WIDTH / width)}`;
@@ -36,6 +36,7 @@ function drawGraph(holder, record, events, { chooseEvent, chooseLink }) {
   placed.sort(([, a], [, b]) => a.y - b.y || a.x - b.x);
   fill(canvas, lines, placed.map(([element]) => element));
   holder.scrollLeft = placed[0][1].x - holder.clientWidth / 2;
+  return width <= holder.clientWidth;
 }
 
 /** dagre keeps nodes in a plain object, where an id such as `__proto__` would be lost. */
@@ -59,7 +60,7 @@ function drawBox(event, record, choose) {
 }
 
 function layOut(boxes, links, width) {
-  const graph = new dagre.graphlib.Graph().setGraph({ nodesep: GAP, edgesep: GAP, ranksep: 44, marginx: 3, marginy: 3 });
+  const graph = new dagre.graphlib.Graph().setGraph({ nodesep: GAP, edgesep: GAP, ranksep: 52, marginx: 3, marginy: 3 });
   for (const box of boxes.values()) box.style.maxWidth = `${width}px`;
   for (const [name, box] of boxes) graph.setNode(nodeOf(name), { width: box.offsetWidth + 1, height: box.offsetHeight });
   for (const link of links) graph.setEdge(nodeOf(link.cause), nodeOf(link.effect), { ...PILL, labelpos: "c" });

@@ -40,10 +40,10 @@ function showIncident(report, back) {
     evidence.scrollTop = 0;
   }
 
-  const told = (name) => {
+  const told = (name, isQuote) => {
     const { label, spans } = events.get(name);
     if (!record.text || !spans.length) return h("span.statement", null, label);
-    return h("button.told", { onclick: () => chooseEvent(name) }, h("span.statement", null, label));
+    return h("button.told", { onclick: () => chooseEvent(name) }, h("span.statement", null, isQuote ? `“${label}”` : label));
   };
   const hasGraph = record.arrows.length > 0;
   fill(app,
@@ -59,7 +59,12 @@ function showIncident(report, back) {
         drawActions(record, told),
         drawRelated(report, record)),
       record.text && h("section.report-text", null, h("h2", null, "The report"), source)));
-  if (hasGraph) drawGraph(holder, record, events, { chooseEvent, chooseLink });
+  if (!hasGraph) return;
+  // A graph that is too wide to stand beside the text goes above it.
+  const draw = () => drawGraph(holder, record, events, { chooseEvent, chooseLink });
+  if (draw()) return;
+  app.querySelector(".beside").classList.add("is-wide");
+  if (!draw()) app.querySelector(".hint").prepend("Scroll sideways for the rest. ");
 }
 
 function describeLink(link) {
@@ -98,14 +103,15 @@ function drawHeading(report, record, back) {
 
 function drawFinding(report, record, events, told) {
   const roots = record.rootCauses.map(({ id, quote }, rank) => {
-    const { probability, spans, role } = events.get(id);
+    const { label, probability, spans, role } = events.get(id);
+    const isQuote = quote.replace(/\.$/, "") === label;
     return h("div", null,
       h("h3", null, dotted(
         rank ? "Another root cause" : "Root cause",
         probability !== null && `${percent(probability)} likely`,
         !spans.length && "in your own words")),
-      h(rank ? "p" : "p.headline", null, told(id)),
-      quote && h("blockquote", null, quote),
+      h(rank ? "p" : "p.headline", null, told(id, isQuote)),
+      quote && !isQuote && h("blockquote", null, quote),
       role && h("p.tags", null,
         !rank && categoryTag(report.category),
         record.withoutAction.includes(id) && h("span.lacking", null, "No action item")));
@@ -139,7 +145,7 @@ function drawActions(record, told) {
   const drawAction = ({ id, addresses }) =>
     [told(id), addresses.some((name) => roots.includes(name)) && h("span.faint", null, "For the root cause")];
   return (actions.length > 0 || record.withoutAction.length > 0) && section("Action items",
-    record.withoutAction.length > 0 && [h("h3.lacking", null, "None addresses"), list(record.withoutAction.map(told))],
+    record.withoutAction.length > 0 && [h("h3.lacking", null, "None addresses"), list(record.withoutAction.map((name) => told(name)))],
     actions.length > 0 && [record.withoutAction.length > 0 && h("h3", null, "Planned"), list(actions.map(drawAction))],
     responses.length > 0 && h("details", null, h("summary", null, "What was done at the time"), list(responses.map(({ label }) => label))));
 }
