@@ -61,6 +61,11 @@ def embed(texts: Sequence[str]) -> Vectors:
     return unit(np.array(in_parallel(_load(), texts)))
 
 
+def prepare() -> None:
+    """Blocks until `embed` is ready, so that a failed download stops a run before it begins."""
+    _load()
+
+
 def remembering(database: sqlite3.Connection) -> Embed:
     """An `embed` that keeps its vectors, so that a report costs nothing the second time."""
     database.execute("CREATE TABLE IF NOT EXISTS cache_meanings (id TEXT PRIMARY KEY, vector BLOB)")

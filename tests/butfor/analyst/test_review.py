@@ -200,4 +200,6 @@ def test_a_blank_template_is_not_counted(run):
 def test_given_events_with_no_roles_need_no_embedding(monkeypatch, capsys):
     monkeypatch.setattr(meaning, "_load", None)
     show_root_causes(identify([document("a"), document("b")], "run"))
-    assert "  Main chain    storm -> cut" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "  Main chain    storm -> cut" in said
+    assert "  Recurring     2 times: storm" in said

@@ -66,6 +66,7 @@ def find_recurring(
         best = max(members, key=lambda place: (_reads_well(graphs[place]), fits[place]))
         groups.append(Group(members, best, cluster.name))
     groups = _with_chosen(groups, {p: name for p, name in chosen.items() if p not in meanings})
+    groups += _worded_alike(graphs, but={*meanings, *chosen})
     recurring = [group for group in groups if len(group.members) > 1]
     return Recurrence(sorted(recurring, key=lambda group: -len(group.members)), similar)
 
@@ -111,6 +112,16 @@ def _join(row: int, vector: Vectors, nearby: list[_Cluster | None]) -> _Cluster:
 
 def _reads_well(graph: Graph) -> bool:
     return len(graph.labels[graph.root_causes[0]].split()) in READABLE_WORDS
+
+
+def _worded_alike(graphs: Sequence[Graph], but: set[int]) -> list[Group]:
+    """Events that the user gave recur only under the same label."""
+    groups: dict[str, Group] = {}
+    for place, graph in enumerate(graphs):
+        if graph.root_causes and place not in but:
+            label = graph.labels[graph.root_causes[0]].casefold()
+            groups.setdefault(label, Group([], place)).members.append(place)
+    return list(groups.values())
 
 
 def _with_chosen(groups: list[Group], chosen: Mapping[int, str | None]) -> list[Group]:
