@@ -1,14 +1,18 @@
 """Finds the event that a user means by a few words of their own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from butfor_shared.errors import BadInput
+from butfor_shared.meaning import embed
 from butfor_shared.messages import Event, Graph
-from butfor_shared.words import stems
+from butfor_shared.words import share_found, stems
 
-LEAST_SHARE, SHORTEST_PREFIX, MOST_LISTED = 0.5, 4, 20
 AFTERMATH = {"response", "action"}
+ALIKE, ALIKE_FOR_AFTERMATH = 0.55, 0.7
+"""The least cosine at which words fit an event without all being in it."""
+WORDS_WEIGHT, MARGIN = 0.3, 0.15
+SHORTEST_PREFIX, MOST_COMPARED, MOST_LISTED = 4, 200, 20
 
 
 class Match(NamedTuple):
@@ -16,45 +20,64 @@ class Match(NamedTuple):
     text: str
     event: Event
 
-    def describe(self) -> str:
-        return f"  {self.graph.id}, {self.event.id}: {self.graph.labels[self.event.id]}"
+    @property
+    def label(self) -> str:
+        return self.graph.labels[self.event.id]
 
 
 def find_event(words: str, documents: Iterable[tuple[Graph, str]]) -> Match:
-    """An event's id will do too. If none fits best, BadInput lists the candidates."""
+    """An event's id will do too. Unless one fits clearly best, BadInput lists the candidates."""
     every = [Match(graph, text, event) for graph, text in documents for event in graph.events]
     if not every:
         raise BadInput("no events were found in this text, so there is nothing to ask about")
-    fits = [_fit(words, match) for match in every]
-    best = max(fits)
-    if best[0] >= LEAST_SHARE:
-        found = [match for match, fit in zip(every, fits, strict=True) if fit == best]
-        if len(found) == 1:
-            return found[0]
-        problem = f"{words!r} fits {len(found)} events"
-    else:
-        found = sorted(every, key=lambda match: match.event.role in AFTERMATH)
-        problem = f"{words!r} fits no event"
-    several = len({match.graph.id for match in found}) > 1
-    advice = "use the words or the id of one" + (", with --document" if several else "")
-    listed = [match.describe() for match in found[:MOST_LISTED]]
-    more = [f"  and {len(found) - MOST_LISTED} more"] if found[MOST_LISTED:] else []
-    raise BadInput("\n".join([f"{problem}; {advice}:", *listed, *more]))
+    wanted = stems(words)
+    found = [m for m in every if words.strip() == m.event.id or (wanted and wanted == stems(m.label))]
+    if not found:
+        found, nearest = _by_meaning(words, every)
+        if not found:
+            raise _candidates(f"{words!r} fits no event", nearest)
+    if len(found) > 1:
+        raise _candidates(f"{words!r} fits {len(found)} events", found)
+    return found[0]
 
 
-def _fit(words: str, match: Match) -> tuple[float, bool, bool]:
-    """The share of the words that it has. In a tie, what happened outranks what was done after."""
-    event, wanted = match.event, stems(words)
-    label = match.graph.labels[event.id]
-    if words.strip() == event.id or (wanted and wanted == stems(label)):
-        return 1.0, True, True
+def _by_meaning(words: str, every: list[Match]) -> tuple[list[Match], list[Match]]:
+    """Those that fit about equally well, and all of them with the nearest first."""
+    wanted = stems(words)
+    compared = sorted(every, key=lambda match: -_share_told(wanted, match))[:MOST_COMPARED]
+    vectors = embed([words, *(match.label for match in compared)])
+    ranked = []
+    for match, cosine in zip(compared, (vectors[1:] @ vectors[0]).tolist(), strict=True):
+        share = _share_told(wanted, match)
+        if match.event.role in AFTERMATH:
+            # "We reverted the change" has all the words of "the change", which means another event.
+            fits = cosine >= ALIKE_FOR_AFTERMATH or share_found(stems(match.label), wanted) >= 0.5
+        else:
+            fits = cosine >= ALIKE or share == 1
+        ranked.append((cosine + WORDS_WEIGHT * share, fits, match))
+    ranked.sort(key=lambda row: -row[0])
+    fitting = [(score, match) for score, fits, match in ranked if fits]
+    best = [match for score, match in fitting if score > fitting[0][0] - MARGIN]
+    return best, [match for _, _, match in ranked]
+
+
+def _share_told(wanted: frozenset[str], match: Match) -> float:
+    event = match.event
     quotes = (match.text[start:end] for start, end in (*event.mentions, (event.start, event.end)))
-    told = stems(" ".join([label, *quotes]))
-    share = sum(any(_is_alike(a, b) for b in told) for a in wanted) / max(1, len(wanted))
-    return share, event.role not in AFTERMATH, False
+    told = stems(" ".join([match.label, *quotes]))
+    return sum(any(_is_alike(a, b) for b in told) for a in wanted) / max(1, len(wanted))
 
 
 def _is_alike(first: str, second: str) -> bool:
     """So that "cert" finds "certificate"."""
     shorter, longer = sorted((first, second), key=len)
     return shorter == longer or (len(shorter) >= SHORTEST_PREFIX and longer.startswith(shorter))
+
+
+def _candidates(problem: str, matches: Sequence[Match]) -> BadInput:
+    several = len({match.graph.id for match in matches}) > 1
+    advice = "use the words or the id of one" + (", with --document" if several else "")
+    lines = [f"  {m.graph.id}, {m.event.id}: {m.label}" for m in matches[:MOST_LISTED]]
+    if len(matches) > MOST_LISTED:
+        lines.append(f"  and {len(matches) - MOST_LISTED} more")
+    return BadInput("\n".join([f"{problem}; {advice}:", *lines]))
