@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+from butfor.results.incidents import review
 from butfor.results.result import Result
 from butfor.run.folder import RunFolder
 from butfor.run.loops import run_blocking
@@ -35,23 +36,17 @@ def ask(
     If the words fit no event, or several, BadInput lists the candidates.
     """
     settings = load_settings(**options)
-    with RunFolder.open(run.folder if isinstance(run, Result) else Path(run)) as folder:
-        reports = {each.graph.id: (each.graph, each.text) for each in folder.analyses()}
-        if not reports:
-            raise BadInput(f"{folder.path} has no graphs; give the folder of a run of identify")
-        if document is not None and document not in reports:
-            raise BadInput(f"{folder.path} has no document {document!r}; it has {_some(reports)}")
-        graph, text, event = find_event(
-            without, [reports[document]] if document else reports.values()
-        )
-        path = folder.path
+    path = run.folder if isinstance(run, Result) else Path(run)
+    with RunFolder.open(path) as folder:
+        if not folder.has_documents:
+            raise BadInput(f"{path} has no graphs; give the folder of a run of identify")
+        reviewed = review(folder)
+    places = range(len(reviewed.graphs)) if document is None else [reviewed.place_of(document)]
+    reports = [(reviewed.graphs[place], reviewed.sources[place].text) for place in places]
+    graph, text, event = find_event(without, reports)
     answer = what_if(graph, text, event)
     if not settings.model or answer.outcome is None:
         return answer
     from butfor.run.what_if import ask_models
 
     return run_blocking(ask_models(answer, text, path, settings))
-
-
-def _some(names: Mapping[str, object], most: int = 20) -> str:
-    return ", ".join(list(names)[:most]) + (", and more" if len(names) > most else "")

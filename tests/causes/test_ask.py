@@ -41,7 +41,7 @@ def test_the_answer_has_the_chain_that_breaks_and_the_quotes(run):
         ask(result, "database")
     with pytest.raises(butfor.BadInput, match=rf"(?s)fits no event.*{ROOT}"):
         ask(result, "the flood")
-    with pytest.raises(butfor.BadInput, match="no document 'x'; it has d"):
+    with pytest.raises(butfor.BadInput, match="No reports have 'x' in their id"):
         ask(result, "the upgrade", document="x")
 
 

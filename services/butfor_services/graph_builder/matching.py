@@ -31,7 +31,9 @@ def find_event(words: str, documents: Iterable[tuple[Graph, str]]) -> Match:
     if not every:
         raise BadInput("no events were found in this text, so there is nothing to ask about")
     wanted = stems(words)
-    found = [m for m in every if words.strip() == m.event.id or (wanted and wanted == stems(m.label))]
+    found = [
+        m for m in every if words.strip() == m.event.id or (wanted and wanted == stems(m.label))
+    ]
     if not found:
         found, nearest = _by_meaning(words, every)
         if not found:

@@ -38,7 +38,8 @@ class WhatIf(Frozen):
 def what_if(graph: Graph, text: str, event: Event) -> WhatIf:
     events, steps = {each.id: each for each in graph.events}, _direct_steps(graph)
     outcome = _outcome(graph, steps, event)
-    still, kind, reason, chain = None, None, "The graph has no impact that is linked to it.", []
+    still, kind, reason = None, None, "No impact was found in this text."
+    chain: list[str] = []
     if outcome and has_path(steps, event.id, outcome):
         still, kind, reason, chain = _along_links(events, steps, event, outcome)
     elif outcome:
