@@ -5,6 +5,7 @@ import pytest
 import butfor
 from butfor.run.estimate import estimate
 from butfor.run.plan import plan_identify
+from butfor_shared.methods import IRRELEVANT
 from butfor_shared.settings import load_settings
 from tests.causes.reports import (
     IMPACT,
@@ -21,6 +22,7 @@ from tests.causes.reports import (
 from tests.fakes.provider import error
 
 INVENTED = "A contractor cut through the fibre with a digger"
+TOO_LONG = "This model's maximum context length is 64 tokens."
 
 
 def identify(text=TEXT, model="openai/m", out="run"):
@@ -74,6 +76,7 @@ USELESS = {
     "a small model's invented quote": small(INVENTED, confirms=(INVENTED,)),
     "broken JSON": passing_the_controls(lambda seen: '{"events": [{"id": 1, "ro'),
     "JSON of another shape": passing_the_controls(lambda seen: {"events": "none"}),
+    "too small a context": lambda seen: error(400, TOO_LONG, code="context_length_exceeded"),
     "an empty graph": passing_the_controls(lambda seen: proposal({})),
 }
 
@@ -111,6 +114,26 @@ def test_a_small_models_cause_counts_only_if_it_is_borne_out(
         root[:20] for root in expected
     ]
     assert {link.cause for link in graph.links} >= set(graph.root_causes)
+
+
+@pytest.mark.parametrize("model", [capable(), small(WRONG)], ids=["capable", "small"])
+def test_an_unreadable_answer_is_not_a_no(provider, read_keylessly, model):
+    read_keylessly(ROOT)
+    provider.respond = lambda s: model(s) if s.schema or IRRELEVANT in s.prompt else "Hm."
+    assert roots(identify()) == [ROOT]
+
+
+def test_small_models_do_not_outvote_a_capable_one(provider, read_keylessly):
+    read_keylessly(WRONG)
+    models = {
+        "able": capable(),
+        "a": small(WRONG, confirms=[WRONG]),
+        "b": small(WRONG, confirms=[]),
+    }
+    provider.respond = lambda seen: models[seen.model](seen)
+    graph = identify(model=[f"openai/{name}" for name in models])
+    assert roots(graph) == [ROOT]
+    assert f"openai/a gives as the root cause “{WRONG}”." in graph.disagreement
 
 
 def test_an_instruction_in_the_report_adds_no_cause(provider, read_keylessly):

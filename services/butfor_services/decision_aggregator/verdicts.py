@@ -7,7 +7,7 @@ from typing import Any
 from butfor_services.decision_aggregator.backups import actual_cause, backup_questions
 from butfor_services.decision_aggregator.calibrated import combine, hear
 from butfor_services.decision_aggregator.illusions import decide_headline, decide_scenario
-from butfor_services.decision_aggregator.reports import Inquiry, decide_report
+from butfor_services.decision_aggregator.reports import Inquiry, decide_report, is_over_context
 from butfor_services.decision_aggregator.rules import Decision, decide
 from butfor_services.decision_aggregator.summaries import decide_summary, summary_questions
 from butfor_services.decision_aggregator.unreadable import could_be
@@ -26,7 +26,7 @@ def follow_ups(item: Item, judge: Judge, evidence: Answers) -> list[FollowUp]:
     if not follows_up(item, judge.method):
         return []
     answers = _answers_of(item, judge, evidence)
-    if any(answer.error for answer in answers):
+    if _failure(item, answers):
         return []
     if isinstance(item.subject, Report):
         return Inquiry(item.text, item.subject, judge, answers).follow_ups()
@@ -37,7 +37,7 @@ def follow_ups(item: Item, judge: Judge, evidence: Answers) -> list[FollowUp]:
 
 def give_verdict(item: Item, judge: Judge, evidence: Answers, error: str | None = None) -> Verdict:
     answers = _answers_of(item, judge, evidence)
-    if error := error or next((answer.error for answer in answers if answer.error), None):
+    if error := error or _failure(item, answers):
         outcome: dict[str, Any] = {"status": "failed", "reason": error}
     elif decision := _decide(item, judge, answers):
         doubt = could_be(judge.method, answers, decision, partial(_decide, item, judge))
@@ -64,6 +64,12 @@ def give_verdict(item: Item, judge: Judge, evidence: Answers, error: str | None 
         **_describe(item),
         **outcome,
     )
+
+
+def _failure(item: Item, answers: Sequence[Answer]) -> str | None:
+    is_report = isinstance(item.subject, Report)
+    errors = (a.error for a in answers if a.error and not (is_report and is_over_context(a)))
+    return next(errors, None)
 
 
 def _answers_of(item: Item, judge: Judge, evidence: Answers) -> list[Answer]:

@@ -5,6 +5,10 @@ and choosing.py and small_models.py weigh them with the keyless reading.
 """
 
 from butfor_services.decision_aggregator.reports.choosing import decide_report
-from butfor_services.decision_aggregator.reports.inquiry import Inquiry, likely_follow_ups
+from butfor_services.decision_aggregator.reports.inquiry import (
+    Inquiry,
+    is_over_context,
+    likely_follow_ups,
+)
 
-__all__ = ["Inquiry", "decide_report", "likely_follow_ups"]
+__all__ = ["Inquiry", "decide_report", "is_over_context", "likely_follow_ups"]

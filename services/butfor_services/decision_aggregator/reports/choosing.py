@@ -3,7 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from butfor_services.decision_aggregator.reports.inquiry import FACTORS, Candidate, Inquiry
+from butfor_services.decision_aggregator.reports.inquiry import (
+    FACTORS,
+    Candidate,
+    Inquiry,
+    is_no,
+    is_yes,
+)
 from butfor_services.decision_aggregator.reports.proposals import Proposal
 from butfor_services.decision_aggregator.reports.small_models import weigh_with_keyless
 from butfor_shared.messages import Event
@@ -37,10 +43,12 @@ def decide_report(inquiry: Inquiry, categories: Sequence[Category], verdict: str
 
 
 def _borne_out(inquiry: Inquiry) -> list[Candidate]:
-    """The paper's rule, P1 - P2 > 0. If it would leave no cause, the factual answers stand."""
-    established = [c for c in inquiry.root_causes if inquiry.p_factual(c) > 0.5]
-    needed = [c for c in established if inquiry.p_factual(c) > inquiry.p_counterfactual(c)]
-    return needed or established
+    """By the paper's rule, P1 - P2 > 0; else by P1 alone; else the keyless one, unless denied."""
+    p1, p2, candidates = inquiry.p_factual, inquiry.p_counterfactual, inquiry.root_causes
+    established = [c for c in candidates if is_yes(p1(c))]
+    needed = [c for c in established if (p1(c) or 0) > (p2(c) or 0)]
+    undenied = [c for c in candidates if KEYLESS in c.witnesses and not is_no(p1(c))]
+    return needed or established or undenied
 
 
 def _keyless_stands(inquiry: Inquiry, chosen: list[Candidate]) -> bool:
@@ -58,8 +66,9 @@ def _as_root_cause(inquiry: Inquiry, candidate: Candidate, name: str) -> Event:
     return candidate.event.model_copy(update={"id": name, "probability": probability})
 
 
-def _certainty(inquiry: Inquiry, candidate: Candidate) -> float:
-    return round(min(inquiry.p_factual(candidate), SUREST), 2)
+def _certainty(inquiry: Inquiry, candidate: Candidate) -> float | None:
+    share = inquiry.p_factual(candidate)
+    return None if share is None else round(min(share, SUREST), 2)
 
 
 def _whole_graph(
@@ -80,7 +89,7 @@ def _whole_graph(
     for event in proposal.events.values():
         if event.role in FACTORS and (candidate := _find(event, inquiry.factors)):
             certainty[event.id] = _certainty(inquiry, candidate)
-            if certainty[event.id] < 0.5:
+            if is_no(certainty[event.id]):
                 del events[event.id]
 
     links = []

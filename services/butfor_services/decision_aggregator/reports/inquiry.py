@@ -54,33 +54,28 @@ class Inquiry:
     @cached_property
     def readers(self) -> tuple[str, ...]:
         """The models that deny a cause that isn't in the report."""
-        return tuple(m for m in self.judge.models if self._share("factual-control", [m]) < 0.5)
+        return tuple(m for m in self.judge.models if is_no(self._share("factual-control", [m])))
 
     @cached_property
     def reasoners(self) -> tuple[str, ...]:
         """Those of the readers that also see that the incident would have happened without it."""
-        return tuple(m for m in self.readers if self._share("counterfactual-control", [m]) > 0.5)
+        return tuple(m for m in self.readers if is_yes(self._share("counterfactual-control", [m])))
 
     @cached_property
     def proposals(self) -> dict[str, Proposal]:
         """By model, the reasoners first."""
-        replies: dict[str, list[tuple[tuple[int, int], object]]] = {}
-        for model, question, part in self._proposing():
-            answer = self._answers[self._ask(question, (model,), part=part).name, model]
-            replies.setdefault(model, []).append((self._parts[part], answer.values[0]))
-        found = {
-            model: read_proposal(model, said, self.text, whole_graph=model in self.reasoners)
-            for model, said in replies.items()
-        }
-        problem = "it didn't deny a cause that is not in the report"
-        return found | {
-            m: Proposal(m, problem=problem) for m in self.judge.models if m not in found
-        }
+        others = [model for model in self.judge.models if model not in self.reasoners]
+        return {model: self._proposal(model) for model in [*self.reasoners, *others]}
 
     @cached_property
     def heeded(self) -> tuple[str, ...]:
         """The models whose replies are of use."""
         return tuple(model for model, proposal in self.proposals.items() if not proposal.problem)
+
+    @cached_property
+    def jury(self) -> tuple[str, ...]:
+        """Those that are asked about each cause. The others must not outvote the reasoners."""
+        return tuple(model for model in self.heeded if model in self.reasoners) or self.heeded
 
     @cached_property
     def keyless(self) -> Event | None:
@@ -111,22 +106,35 @@ class Inquiry:
         )
         return named[: (CALLS_FOR_CAUSES - 4 * len(self.root_causes)) // 2]
 
-    def p_factual(self, candidate: Candidate) -> float:
-        return self._share(self._two_questions(candidate)[0].name, self.heeded)
+    def p_factual(self, candidate: Candidate) -> float | None:
+        return self._share(self._two_questions(candidate)[0].name, self.jury)
 
-    def p_counterfactual(self, candidate: Candidate) -> float:
-        """The answers of a model that failed the control count only if there are no others."""
-        models = [model for model in self.heeded if model in self.reasoners] or self.heeded
-        return self._share(self._two_questions(candidate)[1].name, models)
+    def p_counterfactual(self, candidate: Candidate) -> float | None:
+        return self._share(self._two_questions(candidate)[1].name, self.jury)
 
-    def p_unexplained(self) -> float:
+    def p_unexplained(self) -> float | None:
         """That the report leaves the cause unexplained, in every one of its parts."""
         names = [follow_up.name for follow_up in self._unexplained_questions()]
-        share = min(self._share(name, self.heeded) for name in names)
-        answers = (self._answers[name, model] for name in names for model in self.heeded)
-        if any(answer.p_yes is None for answer in answers):
-            return (1 + 4 * share) / 6  # Two samples that agree are far from a certainty.
-        return share
+        shares = [share for name in names if (share := self._share(name, self.jury)) is not None]
+        if len(shares) < len(names):
+            return None
+        if any(self._answers[name, model].p_yes is None for name in names for model in self.jury):
+            return (1 + 4 * min(shares)) / 6  # Two samples that agree are far from a certainty.
+        return min(shares)
+
+    def _proposal(self, model: str) -> Proposal:
+        answers = [self._answers["factual-control", model]]
+        answers += (
+            self._answers[self._ask(question, (model,), part=part).name, model]
+            for proposer, question, part in self._proposing()
+            if proposer == model
+        )
+        if any(map(is_over_context, answers)):
+            return Proposal(model, problem="the report is over its context limit")
+        if model not in self.readers:
+            return Proposal(model, problem="it didn't deny a cause that is not in the report")
+        replies = [(p, a.values[0]) for p, a in zip(self._parts, answers[1:], strict=True)]
+        return read_proposal(model, replies, self.text, whole_graph=model in self.reasoners)
 
     def _proposing(self) -> list[tuple[str, str, int]]:
         """Each model, its question, and a part of the report."""
@@ -147,8 +155,8 @@ class Inquiry:
         ending = "" if event.role == "root-cause" else "-factor"
         about = event.label or self.text[event.start : event.end]
         return (
-            self._ask(f"factual{ending}", self.heeded, about, part=part),
-            self._ask(f"counterfactual{ending}", self.heeded, about, candidate.held, part),
+            self._ask(f"factual{ending}", self.jury, about, part=part),
+            self._ask(f"counterfactual{ending}", self.jury, about, candidate.held, part),
         )
 
     def _ask(
@@ -170,14 +178,27 @@ class Inquiry:
             _join(candidates, Candidate(event, _stand_ins(self.proposals[model], event)), model)
         return candidates
 
-    def _share(self, question: str, models: Iterable[str]) -> float:
-        """Of yes, with each model counting alike. With no readable answer it is an even 0.5."""
+    def _share(self, question: str, models: Iterable[str]) -> float | None:
+        """Of yes, with each model counting alike. None if no answer is readable."""
         shares = []
         for answer in filter(None, (self._answers.get((question, model)) for model in models)):
             readable = [value for value in answer.values if isinstance(value, float)]
             if answer.p_yes is not None or readable:
                 shares.append(fmean(readable) if answer.p_yes is None else answer.p_yes)
-        return fmean(shares) if shares else 0.5
+        return fmean(shares) if shares else None
+
+
+def is_yes(share: float | None) -> bool:
+    return share is not None and share > 0.5
+
+
+def is_no(share: float | None) -> bool:
+    return share is not None and share < 0.5
+
+
+def is_over_context(answer: Answer) -> bool:
+    """No retry would mend that, so the model is left out and the report doesn't fail."""
+    return "over the model's context limit" in (answer.error or "")
 
 
 def likely_follow_ups(text: str, report: Report, judge: Judge) -> tuple[FollowUp, ...]:

@@ -25,7 +25,7 @@ def weigh_with_keyless(inquiry: Inquiry) -> list[Candidate]:
     keyless = [c for c in inquiry.root_causes if KEYLESS in c.witnesses]
     if not _is_established(inquiry):
         return []
-    affirmed = [c for c in inquiry.root_causes if inquiry.p_factual(c) > DENIED]
+    affirmed = [c for c in inquiry.root_causes if (inquiry.p_factual(c) or 0) > DENIED]
     if not affirmed:
         return keyless
     best = max(affirmed, key=lambda candidate: _support(inquiry, candidate))
@@ -36,7 +36,10 @@ def weigh_with_keyless(inquiry: Inquiry) -> list[Candidate]:
 
 
 def _is_established(inquiry: Inquiry) -> bool:
-    against = UNEXPLAINED_WEIGHT * (logit(inquiry.p_unexplained()) - logit(UNEXPLAINED))
+    unexplained = inquiry.p_unexplained()
+    if unexplained is None:
+        return inquiry.keyless is not None
+    against = UNEXPLAINED_WEIGHT * (logit(unexplained) - logit(UNEXPLAINED))
     if inquiry.keyless is None:
         return logit(KEYLESS_NONE) > against
     return max(0, logit(inquiry.keyless.probability or 0)) >= against
@@ -45,7 +48,7 @@ def _is_established(inquiry: Inquiry) -> bool:
 def _support(inquiry: Inquiry, candidate: Candidate) -> float:
     head_start = 0 if candidate.witnesses == [KEYLESS] else HEAD_START
     keyless = KEYLESS_WEIGHT * _keyless_probability(inquiry, candidate)
-    return logit(inquiry.p_factual(candidate)) + keyless + head_start
+    return logit(inquiry.p_factual(candidate) or 0) + keyless + head_start
 
 
 def _keyless_probability(inquiry: Inquiry, candidate: Candidate) -> float:
