@@ -6,18 +6,22 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from butfor.api import audit, audit_async, identify, identify_async, load, remove
     from butfor.asking import ask
+    from butfor.checks import Checked, check, check_async
     from butfor.results.result import Result
     from butfor_services.graph_builder.what_if import WhatIf
     from butfor_shared.errors import BadInput, Stopped
 
 __all__ = [
     "BadInput",
+    "Checked",
     "Result",
     "Stopped",
     "WhatIf",
     "ask",
     "audit",
     "audit_async",
+    "check",
+    "check_async",
     "identify",
     "identify_async",
     "load",
@@ -26,9 +30,12 @@ __all__ = [
 
 _HOMES = {
     "BadInput": "butfor_shared.errors",
+    "Checked": "butfor.checks",
     "Stopped": "butfor_shared.errors",
     "WhatIf": "butfor.asking",
     "ask": "butfor.asking",
+    "check": "butfor.checks",
+    "check_async": "butfor.checks",
 }
 """The modules of the names that aren't in butfor.api."""
 

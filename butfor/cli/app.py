@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from butfor.cli import ask, calibrate, claims, data, kafka, reports, sweeps
+from butfor.cli import ask, calibrate, check, claims, data, kafka, reports, sweeps
 
 app = typer.Typer(
     help="Finds what caused what in a text, and measures the causal bias of language models.",
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 app.command()(sweeps.identify)
 app.command()(ask.ask)
+app.command()(check.check)
 app.command()(sweeps.audit)
 app.command()(calibrate.calibrate)
 app.command()(claims.claims)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from butfor.results import checks
 from butfor.results.incidents import Review, exports, review
 from butfor.results.incidents.page import identify_page
 from butfor.results.redaction import Redactor
@@ -41,7 +42,8 @@ class Outputs:
         """By the runs' names, if all of them are of `identify`."""
         if all(folder.has_documents for folder in folders):
             self.reviews = {name: self._review(folder) for name, folder in named.items()}
-        self.report = Report([self._run(name, folder) for name, folder in named.items()])
+        self._runs = [self._run(name, folder) for name, folder in named.items()]
+        self.report = Report(self._runs)
 
     def result(self, skipped: Sequence[str] = ()) -> Result:
         """Of one run."""
@@ -62,6 +64,8 @@ class Outputs:
                 self._first.write(name, lines)
 
     def html(self) -> str:
+        if [run.manifest.command for run in self._runs] == ["check"]:
+            return checks.page(self._runs[0].name, self._runs[0].verdicts())
         if not self.reviews:
             return self.report.html()
         store = self._first.store if self._with_text else None

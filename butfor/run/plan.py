@@ -23,8 +23,10 @@ from butfor_services.dataset_producer.inputs import Input, read_documents
 from butfor_services.graph_builder.corrections import read_corrections
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.providers import connect_all
+from butfor_services.pair_finder.checking import load_checker
 from butfor_services.pair_finder.scoring import load_models, needs_encoder, weights_digest
 from butfor_services.prompt_renderer.variants import built_in_digest, folder_digest, read_variants
+from butfor_shared.claims import load_classifier
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
 from butfor_shared.messages import Method, Sweep
@@ -33,6 +35,7 @@ from butfor_shared.methods import judges
 from butfor_shared.settings import Settings, load_settings
 
 IDENTIFY_METHODS: tuple[Method, ...] = ("calibrated",)
+SUMMARY_KINDS = {"assignment", "given-summary"}
 MAY_HOLD_SECRETS: Any = {
     "kafka_password": True,
     "data_mirror": True,
@@ -98,13 +101,18 @@ class Plan:
         return sorted({caller.adapter.host for caller in self.callers if caller.adapter.host})
 
     def load_models(self) -> None:
-        """Blocks. Only the keyless models that this sweep needs are loaded."""
-        has_given_events = self.source.parts > self.source.without_events
+        """Blocks. Weights that are missing must stop a run before any call is paid for."""
+        source = self.source
+        has_given_events = "pair" in source.items and source.parts > source.without_events
+        scores_pairs = needs_encoder(self.sweep.methods, has_events=True)
         load_models(
-            for_reports=self.source.without_events > 0,
-            for_given_events=has_given_events
-            and needs_encoder(self.sweep.methods, has_events=True),
+            for_reports=source.without_events > 0,
+            for_given_events=has_given_events and scores_pairs,
         )
+        if source.items.keys() & SUMMARY_KINDS:
+            load_checker()
+        if "headline" in source.items:
+            load_classifier()
 
     def total(self, announced: int, parts: int) -> int:
         """How many verdicts there will be, going by the parts that have been announced."""
@@ -153,7 +161,7 @@ class Plan:
         reads_reports = sweep.models and source.without_events
         if reads_reports or "actual-cause" in sweep.methods or "story" in source.items:
             digests.append(folder_digest("causes"))
-        if source.items.keys() & {"assignment", "given-summary"}:
+        if source.items.keys() & SUMMARY_KINDS:
             digests.append(folder_digest("summary"))
         return "".join(digests)
 

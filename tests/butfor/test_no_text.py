@@ -69,3 +69,16 @@ def test_no_headline_is_on_an_audits_page(provider, data):
     butfor.audit("headlines", model="openai/m", limit=3, data=data, out="a")
     assert "qzcocoa" in export(["a"], "whole")
     assert export(["a"], "bare", "--no-text") == set()
+
+
+@pytest.mark.xdist_group("hf")
+def test_no_word_of_a_source_or_its_summary_is_on_the_page(provider):
+    source = "The qzplant stopped on Monday because the qzvalve had failed. We replaced it."
+    summary = "The failed qzvalve caused the qzplant to stop."
+    Path("qzfiled.txt").write_text(source)
+    provider.respond = lambda seen: summary
+    butfor.check(source, summary, out="checked")
+    butfor.audit("summaries", reports="qzfiled.txt", model="openai/m", method="direct", out="a")
+    for run in ("checked", "a"):
+        assert "qzvalve" in export([run], f"{run}-whole")
+        assert export([run], f"{run}-bare", "--no-text") == set()
