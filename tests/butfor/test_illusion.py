@@ -85,7 +85,8 @@ def test_the_remedies_stand_beside_the_plain_question(provider):
     assert [overall(result, method).bias.value for method in methods] == [70, 0, 0, 0]
     assert overall(result, "potential-outcomes").error.value == 0
     assert overall(result, "yes-no").sensitivity.value == 100
-    assert "cot lowers the bias of openai/m" in (result.folder / "report.html").read_text()
+    effects = {change.second.method: change.effect for change in result.metrics.changes}
+    assert effects["cot"] == "helped"
 
 
 def test_five_samples_of_a_score_are_all_used(provider):

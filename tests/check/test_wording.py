@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from butfor_services.pair_finder.claims.sentences import said_in
-from butfor_services.pair_finder.claims.weakening import as_association, as_suspicion
+from butfor_shared.claims.weakening import as_association, as_suspicion
 
 PIECES = ["Cause:", "\n", "- ", "1. ", "This ", "ice caused it", ". ", " ", "**", "#", "é"]
 

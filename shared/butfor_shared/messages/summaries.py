@@ -22,7 +22,7 @@ class CheckedClaim(Frozen):
     likeliest_fault: Fault = Field(description="Its status if the source doesn't.")
     quote: str = Field(description="The source's words that bear on it most.")
     quote_span: tuple[int, int]
-    weaker: str | None = Field(default=None, description="If it is or may be overstated.")
+    weaker: str | None = Field(default=None, description="If overstated: what the source bears.")
     p_factual: float | None = None
     p_counterfactual: float | None = None
 

@@ -7,8 +7,8 @@ from butfor_services.pair_finder.claims.evidence import Sentences
 from butfor_services.pair_finder.claims.findings import load_finder
 from butfor_services.pair_finder.claims.roots import find_root_causes, is_told
 from butfor_services.pair_finder.claims.sentences import Said, said_in
-from butfor_services.pair_finder.claims.weakening import as_association, as_suspicion
 from butfor_shared.claims import CAUSAL, classify_all
+from butfor_shared.claims.weakening import as_association, as_suspicion
 from butfor_shared.inference import in_parallel
 from butfor_shared.messages import Block
 from butfor_shared.messages.summaries import Checked, CheckedClaim, Fault
@@ -40,10 +40,8 @@ class Source:
         )
 
     def hold(self, claims: Sequence[Said]) -> list[CheckedClaim]:
-        if not claims:
-            return []
-        sentences = self._sentences
-        return in_parallel(lambda claim: _hold(claim, sentences), claims)
+        evidence = [(claim, self._sentences.bearing_on(claim.in_context, ROOM)) for claim in claims]
+        return in_parallel(lambda pair: _hold(*pair, self._sentences), evidence)
 
     @cached_property
     def _sentences(self) -> Sentences:
@@ -64,15 +62,14 @@ def read_source(
     return Source(text, blocks, root_causes)
 
 
-def _hold(claim: Said, sentences: Sentences) -> CheckedClaim:
-    places = sentences.bearing_on(claim.in_context, ROOM)
+def _hold(claim: Said, places: list[int], sentences: Sentences) -> CheckedClaim:
     found = load_finder().probabilities(sentences.tokens_of(places, ROOM), claim.in_context)
     faults: dict[Fault, float] = {
         "overstated": found["suspected"] + found["associated"],
         "reversed": found["reversed"],
         "unsupported": found["unsupported"],
     }
-    fault = max(faults, key=faults.__getitem__)
+    fault = max(faults, key=faults.__getitem__) if places else "unsupported"
     probability = found["supported"] if places else 0.0
     if (copied := sentences.place_of(claim.words)) is not None:
         places, probability = [copied], 1.0

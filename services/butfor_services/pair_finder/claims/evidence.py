@@ -2,40 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 from math import log
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from butfor_services.pair_finder.statements.sentences import blank_out, read_sentences
-from butfor_shared.claims.models import Floats, Tokens
-from butfor_shared.inference import Checkpoint, Network, Recipe, in_parallel
+from butfor_shared.claims.models import Tokens
+from butfor_shared.instructions import blank_instructions
+from butfor_shared.meaning import embed
 from butfor_shared.messages import Block
 from butfor_shared.sentences import Span
 from butfor_shared.words import stems
 
-SIMILARITY = Checkpoint(
-    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-)
-LONGEST_EMBEDDED = 256
 CANDIDATES = 40
 NEIGHBOUR_BONUS = 0.08
 """A cause is often told in the sentence before or after its effect."""
-
-
-@cache
-def load_embedder() -> tuple[Tokenizer, Network]:
-    tokenizer = SIMILARITY.tokenizer()
-    tokenizer.enable_truncation(LONGEST_EMBEDDED)
-    return tokenizer, Network(SIMILARITY, Recipe())
-
-
-def embed(text: str) -> Floats:
-    """A vector of length 1."""
-    tokenizer, network = load_embedder()
-    vector: Floats = network.run(tokenizer.encode(text).ids).states.mean(axis=0)
-    return vector / np.linalg.norm(vector)
 
 
 class Sentences:
@@ -43,15 +24,15 @@ class Sentences:
 
     def __init__(self, text: str, blocks: Sequence[Block], tokens: Tokens) -> None:
         self.text = text
-        text = blank_out(text, [(b.start, b.end) for b in blocks if b.kind == "rejected"])
+        rejected = [(block.start, block.end) for block in blocks if block.kind == "rejected"]
+        text = blank_out(blank_instructions(text), rejected)
         self.spans: list[Span] = [sentence.span for sentence in read_sentences(text, blocks)]
         self.texts = [text[start:end] for start, end in self.spans]
         self._places = {" ".join(words.split()): at for at, words in enumerate(self.texts)}
         self._tokens = [tokens.of(sentence) for sentence in self.texts]
         self._stems = [stems(sentence) for sentence in self.texts]
         self._counts = Counter(stem for found in self._stems for stem in found)
-        load_embedder()
-        self._vectors = np.array(in_parallel(embed, self.texts))
+        self._vectors = embed(self.texts)
 
     def bearing_on(self, claim: str, room: int) -> list[int]:
         """The sentences that fit in so many tokens, the most telling first.
@@ -66,7 +47,7 @@ class Sentences:
         def share(words: frozenset[str]) -> float:
             return sum(weight for stem, weight in rarity.items() if stem in words) / whole
 
-        likeness = self._vectors @ embed(claim) + [share(found) / 2 for found in self._stems]
+        likeness = self._vectors @ embed([claim])[0] + [share(found) / 2 for found in self._stems]
         candidates = [int(place) for place in np.argsort(-likeness, kind="stable")[:CANDIDATES]]
         chosen: list[int] = []
         covered: frozenset[str] = frozenset()

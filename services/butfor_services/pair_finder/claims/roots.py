@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from butfor_services.pair_finder.claims.evidence import embed
 from butfor_services.pair_finder.detection import detect
+from butfor_shared.meaning import embed
 from butfor_shared.messages import Block, Text
 from butfor_shared.words import share_found, stems
 
@@ -21,9 +21,10 @@ def find_root_causes(text: str, blocks: Sequence[Block]) -> list[str]:
 
 
 def is_told(root_causes: Sequence[str], sentences: Sequence[str]) -> bool:
-    roots = [(stems(root), embed(root)) for root in root_causes]
-    for sentence in sentences:
-        words, meaning = stems(sentence), embed(sentence)
-        if any((share_found(root, words) + vector @ meaning) / 2 >= TOLD for root, vector in roots):
-            return True
-    return False
+    in_meaning = embed(root_causes) @ embed(sentences).T
+    said = [stems(sentence) for sentence in sentences]
+    return any(
+        (share_found(stems(root), words) + likeness) / 2 >= TOLD
+        for root, row in zip(root_causes, in_meaning, strict=True)
+        for words, likeness in zip(said, row, strict=True)
+    )
