@@ -21,6 +21,10 @@ NAMES = [
     "adding",
     "commands",
     "features",
+    "features_on_kafka",
+    "many_reports",
+    "recurring",
+    "meci",
     "install",
 ]
 
@@ -30,8 +34,9 @@ sys.path.insert(0, os.getcwd())  # noqa: PTH109
 for package in ("butfor", "services", "shared"):
     compileall.compile_dir(package, quiet=1)
 print("| Benchmark | Measure | Result |\n|---|---|---|", flush=True)
-for name in sys.argv[1:] or NAMES:
+for chosen in sys.argv[1:] or NAMES:
+    name, *arguments = chosen.split(":")
     module = import_module(f"benchmarks.{name}")
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        for measure, result in module.run():
+        for measure, result in module.run(*arguments):
             print(f"| `{name}` | {measure} | {result} |", flush=True)

@@ -27,7 +27,6 @@ def run():
         "report, 4,800 pairs": ["report", "large"],
         "report, comparing them": ["report", "small", "large"],
         "identify, one raw report": ["identify", ROOT / "examples/reports/outage.md"],
-        "identify, ten raw reports": ["identify", *ROOT.glob("benchmarks/reports/dev*/*.md")],
         "audit --method encoder, 300 pairs": [
             *("audit", "event-distance", "--method", "encoder", "--limit", 300, "--out", "scored"),
             *data,

@@ -26,6 +26,7 @@ from butfor_services.model_gateway.providers import connect_all
 from butfor_services.pair_finder.checking import load_checker
 from butfor_services.pair_finder.scoring import load_models, needs_encoder, weights_digest
 from butfor_services.prompt_renderer.variants import built_in_digest, folder_digest, read_variants
+from butfor_shared import meaning
 from butfor_shared.claims import load_classifier
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
@@ -109,6 +110,8 @@ class Plan:
             for_reports=source.without_events > 0,
             for_given_events=has_given_events and scores_pairs,
         )
+        if source.without_events:
+            meaning.prepare()
         if source.items.keys() & SUMMARY_KINDS:
             load_checker()
         if "headline" in source.items:
