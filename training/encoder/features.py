@@ -9,6 +9,7 @@ from platformdirs import user_cache_path
 
 from butfor_services.pair_finder.encoder import backbone
 from butfor_services.pair_finder.encoder.mentions import Mentions
+from butfor_shared.claims.models import ENTAILMENT
 from butfor_shared.ids import digest
 from butfor_shared.sentences import Span
 
@@ -21,7 +22,7 @@ class FeatureCache:
         folder.mkdir(parents=True, exist_ok=True)
 
     def get(self, text: str, spans: Sequence[Span]) -> Mentions:
-        setup = backbone.CHECKPOINT.revision, backbone.RECIPE, backbone.WINDOW_TOKENS
+        setup = ENTAILMENT.revision, backbone.RECIPE, backbone.WINDOW_TOKENS
         path = self._folder / digest(repr(setup), text, spans)
         if not path.exists():
             path.write_bytes(pickle.dumps(self._backbone.read(text, spans)))

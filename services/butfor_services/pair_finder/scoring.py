@@ -7,7 +7,7 @@ from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from butfor_services.pair_finder.encoder.folds import DIRECT, head_without
+from butfor_services.pair_finder.encoder.folds import DIRECT, HEAD_WITHOUT
 from butfor_services.pair_finder.language import why_unreadable
 from butfor_services.pair_finder.pairs import Candidate, Found, distance, given_pairs
 from butfor_shared.messages import Document, Method, Sweep
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 SHORTEST = 200
 """A shorter text gets the budget of one with this many words."""
+NO_SUCH_TOPIC = (
+    "--held-out needs an EventStoryLine topic as the document's group; for other text, leave it out"
+)
 
 
 def needs_encoder(methods: Collection[Method], *, has_events: bool) -> bool:
@@ -54,7 +57,11 @@ def read(document: Document, sweep: Sweep) -> Found:
     budget = ceil(sweep.budget * words / 1000)
     if document.events is None:
         return _read_report(document, sweep, budget)
-    found = Found(_score_given(document, sweep))
+    is_held_out = document.held_out or sweep.held_out
+    head = HEAD_WITHOUT.get(document.group or "") if is_held_out else DIRECT
+    if head is None:
+        return Found(given_pairs(document), note=NO_SUCH_TOPIC)
+    found = Found(_score_given(document, head, document.base_rate or sweep.base_rate))
     if "calibrated" not in sweep.methods or not sweep.models:
         return found
     return found._replace(pairs=_mark(found.pairs, document, sweep, budget))
@@ -69,18 +76,17 @@ def _read_report(document: Document, sweep: Sweep, budget: int) -> Found:
     return found
 
 
-def _score_given(document: Document, sweep: Sweep) -> list[Candidate]:
+def _score_given(document: Document, head: str, base_rate: float | None) -> list[Candidate]:
     events, pairs = document.events or (), given_pairs(document)
     if not pairs:
         return []
     places = {event.id: place for place, event in enumerate(events)}
-    is_held_out = document.held_out or sweep.held_out
     scores = load_encoder().score(
         document.text,
         [(event.start, event.end) for event in events],
         [(places[pair.a.id], places[pair.b.id]) for pair in pairs],
-        head=head_without(document.group) if is_held_out else DIRECT,
-        base_rate=document.base_rate or sweep.base_rate,
+        head,
+        base_rate,
     )
     return [pair._replace(scores=each) for pair, each in zip(pairs, scores, strict=True)]
 

@@ -4,6 +4,7 @@ import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import orjson
@@ -53,7 +54,7 @@ class Checkpoint:
         try:
             return Path(hf_hub_download(self.name, name, revision=self.revision))
         except Exception as error:  # The hub's client and its HTTP library share no kind of error.
-            reason = " ".join(str(error).split())[:200]
+            reason = shorten(str(error), 300)
             raise BadInput(
                 f"{self.name} can't be downloaded from the model hub: {reason}",
                 f"To work offline, run this where the hub can be reached: {self._command('DIR')}",

@@ -97,6 +97,12 @@ def test_held_out_topics_get_their_own_weights():
     assert verdict().scores not in scores
 
 
+def test_a_group_that_is_no_topic_cannot_be_held_out():
+    refused = verdict({"held_out": True}, group="mine")
+    assert refused.causal is None
+    assert "needs an EventStoryLine topic" in refused.model_dump_json()
+
+
 def test_a_base_rate_moves_the_odds_by_bayes_rule():
     rare, even = (verdict({"base_rate": rate}) for rate in (0.001, 0.5))
     assert np.isclose(logit(rare.probability) - logit(even.probability), logit(0.001), atol=0.05)

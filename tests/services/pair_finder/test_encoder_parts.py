@@ -9,12 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from butfor_services.pair_finder.encoder.backbone import HEADS, WIDTH
-from butfor_services.pair_finder.encoder.folds import DIRECT, HELD_OUT, head_without
+from butfor_services.pair_finder.encoder.folds import DIRECT, HELD_OUT
 from butfor_services.pair_finder.encoder.heads import WEIGHTS, Scorers, load_heads, load_weights
 from butfor_services.pair_finder.encoder.mentions import Mentions
 from butfor_services.pair_finder.encoder.reading import Reading
 from butfor_services.pair_finder.encoder.text import snap, spell, split_words
-from butfor_shared.errors import BadInput
 from training.encoder.examples import Report
 from training.encoder.fit import MEMBERS, left_out_by, load_scorer
 from training.encoder.markup import parse
@@ -82,8 +81,6 @@ def test_every_topic_is_held_out_of_one_head_and_of_all_its_scorers():
     assert list(topics.values()) == [1] * 22
     heads = load_heads(WEIGHTS)
     assert all(fold in name.split("+") for fold in HELD_OUT for name in heads[fold].scorers)
-    with pytest.raises(BadInput, match="needs an EventStoryLine topic"):
-        head_without("2")
 
 
 def test_each_fold_has_a_scorer_from_every_member():

@@ -7,15 +7,13 @@ from zlib import crc32
 
 import numpy as np
 
-from butfor_shared.inference import Checkpoint, Network, Recipe, in_parallel
+from butfor_shared.claims.models import ENTAILMENT
+from butfor_shared.inference import Network, Recipe, in_parallel
 from butfor_shared.sentences import Span
 
 from .mentions import Array, Mentions, join
 from .text import Sentence, Word, snap, spell, split_words
 
-CHECKPOINT = Checkpoint(
-    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
-)
 RECIPE = Recipe(layers=(8, 10), attention=True)
 WIDTH = 768 * len(RECIPE.layers)
 HEADS = 12 * max(RECIPE.layers)
@@ -46,9 +44,9 @@ class _Window(NamedTuple):
 
 class Backbone:
     def __init__(self) -> None:
-        self._tokenizer = CHECKPOINT.tokenizer()
+        self._tokenizer = ENTAILMENT.tokenizer()
         self._tokenizer.enable_truncation(WINDOW_TOKENS)
-        self._network = Network(CHECKPOINT, RECIPE)
+        self._network = Network(ENTAILMENT, RECIPE)
 
     def read(self, text: str, spans: Sequence[Span]) -> Mentions:
         """A row for each span, in their order. Sentences that hold none are not read."""

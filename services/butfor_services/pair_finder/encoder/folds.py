@@ -1,7 +1,5 @@
 """Which shipped head may score which EventStoryLine topic."""
 
-from butfor_shared.errors import BadInput
-
 DIRECT = "direct"
 """The head for users' own text."""
 DEVELOPMENT = "development"
@@ -15,13 +13,4 @@ HELD_OUT: dict[str, tuple[str, ...]] = {
     "fold-4": ("20", "22", "23", "24"),
     "fold-5": ("30", "32", "33", "35"),
 }
-
-
-def head_without(topic: str | None) -> str:
-    for name, topics in HELD_OUT.items():
-        if topic in topics:
-            return name
-    raise BadInput(
-        f"--held-out needs an EventStoryLine topic as the document's group, not {topic!r}; "
-        "other text is unseen already, so leave the setting out"
-    )
+HEAD_WITHOUT = {topic: head for head, topics in HELD_OUT.items() for topic in topics}
