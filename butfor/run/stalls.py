@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from aiokafka.errors import KafkaError
 
+from butfor_shared import topics
 from butfor_shared.messages import Sweep
-from butfor_shared.runtime.kafka import cluster
 from butfor_shared.runtime.kafka.bus import Bus
 from butfor_shared.runtime.kafka.catalogue import TOPICS, family
 from butfor_shared.runtime.kafka.dead_letters import pending
@@ -17,6 +17,9 @@ log = logging.getLogger("butfor")
 
 LOOK_EVERY_SECONDS, WARN_EVERY_SECONDS = 3.0, 30.0
 MOST_REASONS = 5
+WAIT_FOR_MODELS = {topics.ITEMS, "waiting.*", "requests.*"}
+LONGER_IF_RUNNING = 3
+"""Times `patience`: a service that is running may only be reading a very long document."""
 
 
 class Stall(NamedTuple):
@@ -40,18 +43,23 @@ class Stalls:
     async def look(self) -> Stall | None:
         if monotonic() - self._looked_at < LOOK_EVERY_SECONDS:
             return None
+        commits, patience = self._tracer.last_commits, self._bus.settings.patience
         try:
             topic = await self._tracer.advance()
             if topic is None:
                 return Stall(await self._why_lost(), is_loss=True)
-            is_served = await cluster.is_served(self._bus, topic)
-            obstacle = None if is_served else f"no {TOPICS[family(topic)].group} reads `{topic}`"
+            unserved = await self._tracer.unserved()
+            obstacle = unserved and f"no {_reader(unserved)} reads `{unserved}`"
+            if not obstacle and family(topic) not in WAIT_FOR_MODELS:
+                if commits == self._tracer.last_commits:
+                    obstacle = f"the {_reader(topic)} has finished nothing; see its log"
+                patience *= LONGER_IF_RUNNING
         except (KafkaError, TimeoutError) as error:
             obstacle = f"Kafka doesn't answer ({type(error).__name__})"
         now = self._looked_at = monotonic()
-        if obstacle is None:
-            self._well_at = now
-        elif now - self._well_at > (patience := self._bus.settings.patience):
+        if not obstacle:
+            self._well_at = self._warned_at = now
+        elif now - self._well_at > patience:
             return Stall(f"for {patience:g} s, {obstacle}", is_loss=False)
         elif now - self._warned_at > WARN_EVERY_SECONDS:
             self._warned_at = now
@@ -68,3 +76,7 @@ class Stalls:
             "some of its work is on no topic: it has passed kafka_retention_hours, is a dead "
             "letter, or was split when partitions were added"
         )
+
+
+def _reader(topic: str) -> str | None:
+    return TOPICS[family(topic)].group

@@ -84,7 +84,10 @@ def test_a_dead_letter_fails_its_item_or_its_document_with_the_reason(cluster, t
 def test_work_that_has_passed_retention_is_named_and_then_sent_again(cluster, provider, caplog):
     for name in ("pair-finder", "factual-sampler", "decision-aggregator", "graph-builder"):
         cluster.start(name)
-    cluster.serve("model-gateway", "--model", "openai/m")
+    cluster.start("model-gateway", "--model", "openai/m")
+    for service in cluster.services:
+        service.wait_ready()
+        wait_until(lambda s=service: "partitions assigned" in s.log)
 
     async def expire_items(bus):
         parts = (await partitions(bus))[topics.ITEMS]
@@ -143,7 +146,7 @@ def test_a_new_releases_prompts_buy_nothing_again_unasked(cluster, provider, mon
     assert provider.count == 4
 
 
-def test_a_pair_finder_with_no_encoder_is_unready_and_takes_nothing(cluster, kcat):
+def test_a_pair_finder_with_no_encoder_is_unready_and_takes_nothing(cluster, kcat, caplog):
     broken = cluster.start("pair-finder", **WITHOUT_ENCODER).wait_unready()
     with pytest.raises(HTTPError, match="503"):
         broken.get("/readyz")
@@ -155,6 +158,9 @@ def test_a_pair_finder_with_no_encoder_is_unready_and_takes_nothing(cluster, kca
     wait_until(lambda: "is not ready" in late.log and cluster.records("graphs"))
     with pytest.raises(HTTPError, match="503"):
         late.get("/readyz")
+    Path("impatient.toml").write_text("patience = 0.5")
+    assert not butfor.identify(records[:1], config="impatient.toml", **DIRECT).complete
+    assert "the pair-finder has finished nothing" in caplog.text
     assert (cluster.records("dead-letters"), "assigned" in broken.log) == ([], False)
     broken.process.terminate()
     assert broken.process.wait(60) == 0

@@ -1,6 +1,6 @@
 """A sum of money that several replicas spend from, with nothing between them but a topic.
 
-A replica publishes a claim before it spends, and reads the topic up to that claim. The topic has
+A replica publishes a claim before it spends, and reads the topic up to that claim. All claims go to
 one partition, so of two replicas that claim at once, at least one sees the other and backs off.
 What a killed replica had claimed stays claimed, since it may have been spent.
 """

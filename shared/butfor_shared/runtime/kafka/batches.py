@@ -18,6 +18,8 @@ class Record(NamedTuple):
     goes_first: bool = False
     long_text: str | None = None
     """What `value` lacks. It is stored apart, before the record is sent."""
+    partition: int | None = None
+    """By default, its key decides."""
 
 
 async def send_in_batches(
@@ -29,7 +31,10 @@ async def send_in_batches(
     for record in records:
         if record.topic not in counts:
             counts[record.topic] = len(await producer.partitions_for(full_name(record.topic)))
-        places[record.topic, partition_of(record.key, counts[record.topic])].append(record)
+        partition = record.partition
+        if partition is None:
+            partition = partition_of(record.key, counts[record.topic])
+        places[record.topic, partition].append(record)
     return [
         await producer.send_batch(batch, full_name(topic), partition=partition)
         for (topic, partition), waiting in places.items()

@@ -17,6 +17,7 @@ from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLS
 from butfor_shared import topics
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Message, Opened
+from butfor_shared.messages.control import Spending
 from butfor_shared.messages.findings import GraphOpened
 from butfor_shared.runtime.kafka.batches import Record, send_in_batches
 from butfor_shared.runtime.kafka.catalogue import LARGEST_MESSAGE, TOPICS, Unreadable, family
@@ -35,8 +36,15 @@ def encode(message: Message) -> Record:
     size = max(len(value), 4 * len(long_text or ""))
     if size > LARGEST_MESSAGE:
         raise Unreadable(f"it gives a message of {size} bytes, over {LARGEST_MESSAGE}")
-    opens_join = isinstance(message, Opened | GraphOpened)
-    return Record(message.topic, message.key.encode(), value, None, opens_join, long_text)
+    return Record(
+        message.topic,
+        message.key.encode(),
+        value,
+        goes_first=isinstance(message, Opened | GraphOpened),
+        long_text=long_text,
+        # Every replica must see the claims on an account in the same order.
+        partition=0 if isinstance(message, Spending) else None,
+    )
 
 
 class Bus:

@@ -64,8 +64,8 @@ class Handling(ABC):
         self._outputs: list[Record] = []
         self._finishing: list[tuple[Partition, int]] = []
         self._fetching: set[Place] = set()
-        self.held_up = 0
-        """How many records wait for something that this replica lacks."""
+        self.held_up: set[object] = set()
+        """The jobs that wait for something that this replica lacks."""
 
     def start(self, partition: Partition, record: Any) -> bool:
         """False if the record must wait in the backlog."""
@@ -242,17 +242,18 @@ class JobHandling(Handling):
 
     async def _handle_when_able(self, message: Message) -> Iterable[Message]:
         """A job keeps no state, so it can be tried again while other records go on."""
-        while True:
-            try:
-                return await self._job.handle(message)
-            except BadInput as error:
-                if not self.held_up:
-                    log.error("this replica is not ready: %s", error)
-            self.held_up += 1
-            try:
+        task = asyncio.current_task()
+        try:
+            while True:
+                try:
+                    return await self._job.handle(message)
+                except BadInput as error:
+                    if self.held_up <= {task}:
+                        log.error("this replica is not ready: %s", error)
+                self.held_up.add(task)
                 await asyncio.sleep(TRY_AGAIN_AFTER_SECONDS)
-            finally:
-                self.held_up -= 1
+        finally:
+            self.held_up.discard(task)
 
     def _failure_of(self, message: Message, reason: str) -> Iterable[Message]:
         return (self._job.on_failure or failure_of)(message, reason)

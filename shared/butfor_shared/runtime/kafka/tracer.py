@@ -25,11 +25,13 @@ class Tracer:
         order = list(TOPICS)
         worked = [t for t in all_topics(models) if TOPICS[family(t)].group]
         worked.remove(topics.DEAD_LETTERS)
-        self._route = sorted(worked, key=lambda topic: order.index(family(topic))) * ROUNDS
+        self._route = sorted(worked, key=lambda topic: order.index(family(topic)))
+        self.last_commits: dict[Any, Any] = {}
+        """Those of the topic that stops it. They change whenever its service finishes anything."""
         self.start_again()
 
     def start_again(self) -> None:
-        self._ahead = deque(self._route)
+        self._ahead = deque(self._route * ROUNDS)
         self._ends: dict[Any, int] = {}
 
     async def advance(self) -> str | None:
@@ -43,10 +45,21 @@ class Tracer:
             self._ends = {}
         return None
 
+    async def unserved(self) -> str | None:
+        """The first topic that holds work, and that no replica reads."""
+        parts = await cluster.partitions(self._bus)
+        for topic in filter(parts.__contains__, self._route):
+            is_served = await cluster.is_served(self._bus, topic)
+            if not is_served and await cluster.unfinished(
+                self._bus, self._consumer, topic, parts[topic]
+            ):
+                return topic
+        return None
+
     async def _is_worked_off(self, topic: str, parts: list[Any]) -> bool:
         self._ends = self._ends or await self._consumer.end_offsets(parts)
         starts = await self._consumer.beginning_offsets(list(self._ends))
-        commits = await cluster.commits(self._bus, topic, list(self._ends))
+        commits = self.last_commits = await cluster.commits(self._bus, topic, list(self._ends))
         return all(
             max(starts[part], handled_up_to(*commits[part])) >= end
             for part, end in self._ends.items()
