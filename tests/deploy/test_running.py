@@ -12,11 +12,13 @@ from urllib.request import urlopen
 import pytest
 
 from butfor_shared import topics
+from butfor_shared.messages import Graph
 from tests.deploy.pods import Pod
 from tests.deploy.programs import CHART, by_component, render, server
 from tests.fakes.provider import by_prompt, error
 from tests.support import document, free_port, wait_until
 
+pytestmark = pytest.mark.skipif(not shutil.which("kcat"), reason="needs kcat")
 SECRETS = {"first": {"key": "sk-first-0123456789"}, "second": {"key": "sk-second-0123456789"}}
 LIMITED, OTHER, CALLS_A_SECOND = "openai/Model-A", "anthropic/b", 30
 
@@ -149,6 +151,7 @@ def test_the_charts_pods_finish_a_sweep_that_prometheus_shows(cluster, provider,
         wanted = reported_cbi(report)
         assert len(set(wanted.values())) > 5
         settles(partial(shown_cbi, query), wanted)
+        cluster.kcat("graphs", "-P", input=graph_of(report["sweep"]).to_json())
         queries = dashboard_queries()
         settles(lambda: [title for title in queries if not query(queries[title])], [])
         assert query(queries["Progress"]) == [({"sweep": report["sweep"]}, 100)]
@@ -168,6 +171,14 @@ def test_the_charts_pods_finish_a_sweep_that_prometheus_shows(cluster, provider,
         for pod in services:
             pod.process.terminate()
         assert [pod.process.wait(60) for pod in services] == [0] * len(services)
+
+
+def graph_of(sweep):
+    """An audit gives none, and the dashboard of causes needs one."""
+    cause = {"id": "e1", "start": 0, "end": 9, "role": "root-cause"}
+    return Graph(
+        id="d", sweep=sweep, events=[cause], links=[], root_causes=["e1"], category="Capacity"
+    )
 
 
 def check_the_calls(provider):
@@ -194,7 +205,6 @@ def check_the_counters(query, report):
         settles(partial(query, f"sum({series})"), [({}, pytest.approx(wanted))])
 
 
-@pytest.mark.skipif(not shutil.which("kcat"), reason="needs kcat")
 def test_a_refused_key_lag_and_dead_letters_are_exported(cluster, provider):
     provider.respond = lambda seen: error(401, "Bad key")
     service = cluster.serve("all", "--model", "openai/m", "--method", "direct")
