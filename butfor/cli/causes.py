@@ -14,6 +14,7 @@ from butfor.results.incidents.outlines import (
     HEADLINES,
     first_root_cause,
     is_whole_sentence,
+    main_chain_of,
     one_line,
     outline_of,
     percent,
@@ -115,8 +116,7 @@ def _show_report(review: Review, place: int) -> None:
     _lines("Note", outline.remarks)
     for heading, events in outline.parts.items():
         _lines(heading, [graph.labels[event.id] for event in events])
-    if outline.chain:
-        _line("Main chain", spell(graph, outline.chain))
+    _lines("Main chain", main_chain_of(graph))
     if graph.category:
         _line("Category", graph.category)
     if lacks_action(graph):

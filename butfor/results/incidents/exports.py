@@ -10,11 +10,11 @@ from butfor.results.incidents.outlines import (
     HEADINGS,
     HEADLINES,
     first_root_cause,
+    main_chain_of,
     one_line,
     outline_of,
     percent,
     quote_of,
-    spell,
 )
 from butfor.results.incidents.reviews import Review
 from butfor.results.spreadsheet import to_csv
@@ -96,7 +96,7 @@ def ticket_at(review: Review, place: int) -> str:
     if graph.category:
         paragraphs.append(f"**Category:** {_inert(graph.category)}")
     lists = {name: [graph.labels[e.id] for e in events] for name, events in outline.parts.items()}
-    lists["Main chain"] = [spell(graph, outline.chain)] if outline.chain else []
+    lists["Main chain"] = main_chain_of(graph)
     lists["Action items"] = [graph.labels[e.id] for e in graph.events if e.role == "action"]
     lists["No action item for"] = [graph.labels[name] for name in graph.causes_without_action]
     lists["Similar earlier reports"] = _similar(review, place)

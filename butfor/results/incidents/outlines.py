@@ -25,8 +25,6 @@ class Outline(NamedTuple):
     root_causes: list[Event]
     parts: dict[str, list[Event]]
     """By heading, with none empty. Events that the user gave have no roles, and so no parts."""
-    chain: Chain
-    """The main chain, where there are no parts to show instead."""
     remarks: list[str]
     """The graph's note, if it says more than the headline, and where its witnesses disagree."""
 
@@ -38,7 +36,6 @@ def outline_of(graph: Graph) -> Outline:
     for role, heading in HEADINGS.items():
         parts[heading] = [e for e in graph.events if e.role == role and e not in suspected]
     parts = {heading: listed for heading, listed in parts.items() if listed}
-    has_roles = any(event.role for event in graph.events)
     remarks = [graph.note] if graph.note and finding not in ("none", "suspected") else []
     if graph.disagreement and "root-cause" not in graph.corrected:
         remarks.append(f"Other readings: {graph.disagreement}")
@@ -46,7 +43,6 @@ def outline_of(graph: Graph) -> Outline:
         finding=finding,
         root_causes=[events[name] for name in graph.root_causes[:3]],
         parts=parts,
-        chain=() if has_roles else graph.main_chain(),
         remarks=remarks,
     )
 
@@ -79,6 +75,12 @@ def spell(graph: Graph, chain: Chain) -> str:
         arrow = "->" if link.probability is None else f"-({link.probability:.2f})->"
         spelt += f" {arrow} {graph.labels[link.effect]}"
     return one_line(spelt)
+
+
+def main_chain_of(graph: Graph) -> list[str]:
+    """A line, for a graph whose events have no roles to tell of instead."""
+    chain = () if any(event.role for event in graph.events) else graph.main_chain()
+    return [spell(graph, chain)] if chain else []
 
 
 def first_root_cause(graph: Graph | None) -> str:
