@@ -49,7 +49,7 @@ def has_stated_cause(graph: Graph) -> bool:
 
 def unit(vectors: Vectors) -> Vectors:
     lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.float32(1e-9))
+    return (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)
 
 
 def embed(texts: Sequence[str]) -> Vectors:

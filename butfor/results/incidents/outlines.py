@@ -36,7 +36,9 @@ def outline_of(graph: Graph) -> Outline:
     for role, heading in HEADINGS.items():
         parts[heading] = [e for e in graph.events if e.role == role and e not in suspected]
     parts = {heading: listed for heading, listed in parts.items() if listed}
-    remarks = [graph.note] if graph.note and finding not in ("none", "suspected") else []
+    # A graph of release 0.2.0 has no judge and no status, so only its note can say what is amiss.
+    is_told = finding in ("none", "suspected") and graph.judge is not None
+    remarks = [graph.note] if graph.note and not is_told else []
     if graph.disagreement and "root-cause" not in graph.corrected:
         remarks.append(f"Other readings: {graph.disagreement}")
     return Outline(

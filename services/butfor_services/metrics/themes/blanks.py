@@ -35,5 +35,11 @@ def is_blank_template(graph: Graph, text: str, blocks: Sequence[Block]) -> bool:
 def emptied(graph: Graph) -> Graph:
     """A template's examples are the causes of nothing."""
     kept = {name: getattr(graph, name) for name in Graph.model_fields}
-    empty = {"events": [], "links": [], "root_causes": [], "category": None, "note": NOTE}
+    empty: dict[str, object] = {
+        "events": [],
+        "links": [],
+        "root_causes": [],
+        "category": None,
+        "note": NOTE,
+    }
     return Graph(**kept | empty)

@@ -5,18 +5,14 @@ const PILL = { width: 46, height: 22 };
 const PRINTED_WIDTH = 680;
 
 /** `holder` must be on the page, since the boxes are measured. Gives whether the graph fits. */
-function drawGraph(holder, record, events, { chooseEvent, chooseLink }) {
+function drawGraph(holder, record, events, { chooseEvent, chooseLink, mayTurn }) {
   const names = new Set([...record.rootCauses.map(({ id }) => id), ...record.arrows.flatMap((link) => [link.cause, link.effect])]);
   const boxes = new Map([...names].map((name) => [name, drawBox(events.get(name), record, chooseEvent)]));
   const canvas = h("div.canvas", { role: "group", "aria-label": "How it happened" }, [...boxes.values()]);
   fill(holder, canvas);
 
-  let graph;
-  for (const width of BOX_WIDTHS) {
-    graph = layOut(boxes, record.arrows, width);
-    if (graph.graph().width <= holder.clientWidth) break;
-  }
-  const { width, height } = graph.graph();
+  const { graph, turn } = fittingLayout(boxes, record.arrows, holder.clientWidth, mayTurn);
+  const { width, height } = turn(graph.graph());
   canvas.style = `width: ${width}px; height: ${height}px; --to-print: ${Math.min(1, PRINTED_WIDTH / width)}`;
 
   const lines = svg("svg", { width, height, "aria-hidden": true });
@@ -26,16 +22,18 @@ function drawGraph(holder, record, events, { chooseEvent, chooseLink }) {
     const arrow = drawArrow(graph.node(nodeOf(link.cause)), edge.points.slice(1, -1), graph.node(nodeOf(link.effect)));
     const label = `${events.get(link.cause).label} led to ${events.get(link.effect).label}`;
     const pill = h("button.pill", { "aria-label": label, onclick: () => chooseLink(link, [pill, arrow]) }, strengthOf(link));
+    if (turn === mirrored) arrow.setAttribute("transform", "matrix(0 1 1 0 0 0)");
     lines.append(arrow);
-    placed.push([pill, { x: edge.x, y: edge.y, ...PILL }]);
+    placed.push([pill, edge]);
   }
-  for (const [element, { x, y, width, height }] of placed) {
+  for (const [element, place] of placed) {
+    const { x, y, width, height } = turn(place);
     Object.assign(element.style, { left: `${x - width / 2}px`, top: `${y - height / 2}px`, width: `${width}px` });
   }
   // In reading order, which is also the keyboard's.
   placed.sort(([, a], [, b]) => a.y - b.y || a.x - b.x);
   fill(canvas, lines, placed.map(([element]) => element));
-  holder.scrollLeft = placed[0][1].x - holder.clientWidth / 2;
+  holder.scrollLeft = turn(placed[0][1]).x - holder.clientWidth / 2;
   return width <= holder.clientWidth;
 }
 
@@ -59,11 +57,26 @@ function drawBox(event, record, choose) {
     role !== "step" && h("span.role", null, ROLES[role] ?? "Suspected"), h("span.statement", null, event.label));
 }
 
-function layOut(boxes, links, width) {
+const upright = (shape) => shape;
+/** A graph that runs from left to right is laid out downwards, and then mirrored. */
+const mirrored = ({ x, y, width, height }) => ({ x: y, y: x, width: height, height: width });
+
+/** With the widest boxes that fit. If none do, it runs downwards with the narrowest. */
+function fittingLayout(boxes, links, room, mayTurn) {
+  for (const width of BOX_WIDTHS) {
+    for (const turn of mayTurn ? [upright, mirrored] : [upright]) {
+      const graph = layOut(boxes, links, width, turn);
+      if (turn(graph.graph()).width <= room) return { graph, turn };
+    }
+  }
+  return { graph: layOut(boxes, links, BOX_WIDTHS.at(-1), upright), turn: upright };
+}
+
+function layOut(boxes, links, width, turn) {
   const graph = new dagre.graphlib.Graph().setGraph({ nodesep: GAP, edgesep: GAP, ranksep: 52, marginx: 3, marginy: 3 });
   for (const box of boxes.values()) box.style.maxWidth = `${width}px`;
-  for (const [name, box] of boxes) graph.setNode(nodeOf(name), { width: box.offsetWidth + 1, height: box.offsetHeight });
-  for (const link of links) graph.setEdge(nodeOf(link.cause), nodeOf(link.effect), { ...PILL, labelpos: "c" });
+  for (const [name, box] of boxes) graph.setNode(nodeOf(name), turn({ width: box.offsetWidth + 1, height: box.offsetHeight }));
+  for (const link of links) graph.setEdge(nodeOf(link.cause), nodeOf(link.effect), { ...turn(PILL), labelpos: "c" });
   dagre.layout(graph);
   const nodes = graph.nodes().map((name) => graph.node(name));
   for (const node of nodes) node.reach = Math.max(...nodes.filter(({ y }) => y === node.y).map(({ height }) => height / 2));

@@ -61,10 +61,10 @@ function showIncident(report, back) {
       record.text && h("section.report-text", null, h("h2", null, "The report"), source)));
   if (!hasGraph) return;
   // A graph that is too wide to stand beside the text goes above it.
-  const draw = () => drawGraph(holder, record, events, { chooseEvent, chooseLink });
-  if (draw()) return;
+  const draw = (mayTurn) => drawGraph(holder, record, events, { chooseEvent, chooseLink, mayTurn });
+  if (draw(false)) return;
   app.querySelector(".beside").classList.add("is-wide");
-  if (!draw()) app.querySelector(".hint").prepend("Scroll sideways for the rest. ");
+  if (!draw(true)) app.querySelector(".hint").prepend("Scroll sideways for the rest. ");
 }
 
 function describeLink(link) {
@@ -145,7 +145,7 @@ function drawActions(record, told) {
   const drawAction = ({ id, addresses }) =>
     [told(id), addresses.some((name) => roots.includes(name)) && h("span.faint", null, "For the root cause")];
   return (actions.length > 0 || record.withoutAction.length > 0) && section("Action items",
-    record.withoutAction.length > 0 && [h("h3.lacking", null, "None addresses"), list(record.withoutAction.map((name) => told(name)))],
+    record.withoutAction.length > 0 && [h("h3.lacking", null, "Causes with no action item"), list(record.withoutAction.map((name) => told(name)))],
     actions.length > 0 && [record.withoutAction.length > 0 && h("h3", null, "Planned"), list(actions.map(drawAction))],
     responses.length > 0 && h("details", null, h("summary", null, "What was done at the time"), list(responses.map(({ label }) => label))));
 }
