@@ -48,11 +48,11 @@ def _confine(cores):
 
 
 def copy_reports(count, folder):
-    """Reports spread evenly from the shortest to the longest, of BUTFOR_REPORTS or the examples.
+    """Reports spread evenly from the shortest to the longest, of BENCH_REPORTS or the examples.
 
     If there are too few, some are repeated, each with a last line of its own.
     """
-    source = Path(os.environ.get("BUTFOR_REPORTS") or ROOT / "examples/reports")
+    source = Path(os.environ.get("BENCH_REPORTS") or ROOT / "examples/reports")
     files = [file for file in source.rglob("*") if file.suffix in {".md", ".txt"}]
     files.sort(key=lambda file: (file.stat().st_size, file))
     Path(folder).mkdir()

@@ -27,9 +27,9 @@ VERDICTS = {"audit": 4, "pairs": 2, "raw-paid": 3, "raw": 7}
 
 def restore(name, to="run"):
     shutil.copytree(STORED / "reports", "reports")
-    shutil.copytree(STORED / "runs" / name, to, ignore=shutil.ignore_patterns("*.sql"))
+    shutil.copytree(STORED / "folders" / name, to, ignore=shutil.ignore_patterns("*.sql"))
     with closing(sqlite3.connect(f"{to}/store.sqlite")) as store:
-        store.executescript((STORED / "runs" / name / "store.sql").read_text())
+        store.executescript((STORED / "folders" / name / "store.sql").read_text())
 
 
 def causes(graphs):
