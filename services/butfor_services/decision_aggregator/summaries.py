@@ -5,6 +5,7 @@ from math import exp
 from typing import Any
 
 from butfor_services.decision_aggregator.tally import pool
+from butfor_shared.claims.weakening import as_suspicion
 from butfor_shared.messages import Answer
 from butfor_shared.messages.proposals import FollowUp
 from butfor_shared.messages.summaries import Checked, CheckedClaim, GivenSummary, Summaries
@@ -78,11 +79,12 @@ def _with_answers(
     weighted = claim.probability * exp(MODELS_WEIGHT * (factual.share - counterfactual.share))
     probability = weighted / (weighted + 1 - claim.probability)
     status = "supported" if probability > 0.5 else claim.likeliest_fault
+    weaker = claim.weaker or as_suspicion(claim.claim)
     return claim.model_copy(
         update={
             "status": status,
             "probability": round(probability, 3),
-            "weaker": claim.weaker if status == "overstated" else None,
+            "weaker": weaker if status == "overstated" else None,
             "p_factual": factual.share,
             "p_counterfactual": counterfactual.share,
         }
