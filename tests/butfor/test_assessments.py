@@ -90,7 +90,7 @@ def test_too_little_data_is_called_that_with_a_limit_that_settles_it():
     model = planted(0.92, 0.92)
     few = assess(model, 1500, limit=30)
     assert (few.result, few.biased) == ("inconclusive", None)
-    assert f"too little data to tell. --limit {few.limit_to_settle} should" in few.reasons[0]
+    assert f"pass or fail it. --limit {few.limit_to_settle} should" in few.reasons[0]
     assert assess(model, 1500, limit=few.limit_to_settle).result == "pass"
 
 
@@ -116,7 +116,7 @@ def test_a_run_with_failed_calls_does_not_pass(provider):
     [
         (planted(0.55, 0.55), "harmed", "The overall accuracy (OA) went from 8"),
         (planted(0.95, 0.95), "helped", "beyond noise"),
-        (planted(0.98, 0.72), "did nothing", "within noise"),
+        (planted(0.98, 0.72), "did nothing", "could be noise"),
     ],
 )
 def test_a_remedy_helped_harmed_or_did_nothing(reasoned, effect, words):
@@ -131,7 +131,7 @@ def test_a_comparison_says_what_changed_with_its_sign_and_on_which_items(capsys)
     after = audit(planted(0.4, 0.96), 200, out="new", limit=150, system="Be careful.")
     command("report", "old", "new", "--csv", "tables")
     said = capsys.readouterr().out
-    assert "The runs differ in: system prompt; data: own-pairs." in said
+    assert "The runs differ in: system prompt; data of own-pairs." in said
     assert "The samples differ: 50 items are only in the first" in said
     with Path("tables/changes.csv").open() as file:
         (cbi,) = (row for row in csv.DictReader(file) if "CBI" in row["Figure"])

@@ -95,7 +95,7 @@ def test_every_table_and_figure_of_the_paper_is_there(biased, data):
     charts = re.findall(r'href="data:image/svg\+xml;base64,([^"]+)"', page)
     drawn = [" ".join(ElementTree.fromstring(b64decode(svg)).itertext()) for svg in charts]
     assert len(drawn) == page.count("<figure") == 6
-    for words in ("Causal bias index", "Text length, in tokens", "cot, openai/b", "95% intervals"):
+    for words in ("causal bias index", "Text length, in tokens", "cot, openai/b", "95% intervals"):
         assert words in drawn[0]
 
 
@@ -119,7 +119,7 @@ def test_a_reader_reaches_the_raw_reply_and_markup_stays_text(provider, page):
     ]
     result = butfor.audit(inputs, model="openai/m", method="direct", system=MARKUP)
     page.goto((result.folder / "report.html").as_uri())
-    page.locator("tr", has_text="all").locator("button[data-cell]:visible").first.click()
+    page.locator("tr", has_text="all").locator("button[data-cell]").first.click()
     example = page.locator("article", has_text="invented cause")
     assert example.locator("mark").all_inner_texts() == ["storm", "cut"]
     example.locator("summary").click()

@@ -11,7 +11,8 @@ from butfor.results.report.card import write_card
 from butfor.results.report.conclusions import (
     cases_key,
     change_key,
-    conclusion_sections,
+    changed_items_section,
+    checks_section,
     conclusions,
     small_print,
 )
@@ -57,8 +58,9 @@ class Report:
     def sections(self) -> list[Section]:
         sweeps = [run.manifest.sweep for run in self._runs]
         sections = [
-            *conclusion_sections(self.metrics, self._differences),
+            changed_items_section(self.metrics, self._differences),
             *(section for build in FIGURE_SECTIONS for section in build(self.metrics, sweeps)),
+            checks_section(self.metrics),
             *record_sections(self._runs, self._facts),
         ]
         return [section for section in sections if section.parts]

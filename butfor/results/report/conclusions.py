@@ -1,6 +1,5 @@
 """The first screen: each judge's assessment and each change, and the tables behind them."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from butfor.results.formatting import (
@@ -15,16 +14,16 @@ from butfor.results.formatting import (
 )
 from butfor.results.report.parts import Cell, Section, Table, key_of
 from butfor.results.report.samples import MOST_LISTED, Differences
-from butfor_services.metrics.assessing.statements import NAMES
+from butfor_services.metrics.assessing.statements import NAMES, place_of
 from butfor_services.metrics.figures import ALL, Change, Figure, Metrics, Shift
 from butfor_shared.messages.audits import Assessment, Check
 
 TONES = {"pass": "good", "helped": "good", "fail": "bad", "harmed": "bad", "did nothing": "plain"}
-FOR_RUNS = {"helped": "better", "harmed": "worse", "did nothing": "no change"}
+FOR_RUNS = {"helped": "better", "harmed": "worse", "mixed": "changed", "did nothing": "no change"}
 BETTER = {True: "better", False: "worse", None: ""}
 MOST_CHANGED_SHOWN = 40
 METHOD = (
-    "The intervals in brackets are widened so that the chance of any false claim of a fault or a "
+    "The conclusions' intervals are widened so that the chance of any false claim of a fault or a "
     "change here is at most 5%, however the unreadable answers are read."
 )
 
@@ -83,11 +82,14 @@ def _of_change(change: Change) -> Conclusion:
     return Conclusion(word, TONES.get(change.effect, "doubt"), describe_change(change), lines)
 
 
-def conclusion_sections(metrics: Metrics, differences: Differences) -> Iterator[Section]:
+def changed_items_section(metrics: Metrics, differences: Differences) -> Section:
     changed = [_changed_items(c, differences) for c in metrics.changes if c.kind == "run"]
-    yield Section("Items that changed", [table for table in changed if table.rows])
+    return Section("Items that changed", [table for table in changed if table.rows])
+
+
+def checks_section(metrics: Metrics) -> Section:
     tables = [_checks(metrics), _shifts(metrics)]
-    yield Section("Behind the conclusions", [table for table in tables if table.rows])
+    return Section("Behind the conclusions", [table for table in tables if table.rows])
 
 
 def _checks(metrics: Metrics) -> Table:
@@ -130,7 +132,8 @@ def _shifts(metrics: Metrics) -> Table:
 
 
 def _place(claim: Check | Shift) -> list[Cell]:
-    return [Cell(NAMES[claim.figure]), Cell(", ".join(claim.suites)), Cell(claim.subset or ALL)]
+    name = NAMES[claim.figure] + place_of(claim.suites, claim.subset)
+    return [Cell(name), Cell(", ".join(claim.suites)), Cell(claim.subset or ALL)]
 
 
 def _bounded(value: float | None, claim: Check | Shift, *, signed: bool) -> Cell:

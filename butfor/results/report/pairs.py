@@ -37,7 +37,7 @@ TITLES = {
     "identify": "Against your labels",
     OWN_PAIRS: "Your labelled pairs",
 }
-OA, CBI = "Overall accuracy (OA)", "Causal bias index (CBI)"
+OA, CBI = "overall accuracy (OA)", "causal bias index (CBI)"
 
 
 def pair_sections(metrics: Metrics, sweeps: Sequence[Sweep]) -> Iterator[Section]:
@@ -105,7 +105,7 @@ def _structure(task: str, rows: list[PairRow], main: Columns) -> list[Part]:
         ]
         return Chart(f"{task}: {title}", TITLES[task], subsets, series, signed=name == "lean")
 
-    charts = [chart(f"{CBI}, where + invents causes and − misses them", "lean"), chart(OA, "oa")]
+    charts = [chart(f"{CBI}, + invents, − misses", "lean"), chart(OA, "oa")]
     return [*charts, table, _papers_table(task, header)]
 
 

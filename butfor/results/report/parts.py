@@ -14,6 +14,8 @@ from butfor_shared.messages.audits import JudgeId
 R = TypeVar("R", bound=Row)
 T = TypeVar("T")
 
+LONGEST_STEM = 60
+
 
 class Cell(NamedTuple):
     text: str
@@ -32,7 +34,8 @@ class Part:
 
     @property
     def file_stem(self) -> str:
-        return re.sub(r"\W+", "-", self.title.lower()).strip("-")
+        stem = re.sub(r"\W+", "-", self.title.lower()).strip("-")
+        return stem if len(stem) <= LONGEST_STEM else f"{stem[:LONGEST_STEM]}-{digest(stem)[:6]}"
 
 
 @dataclass

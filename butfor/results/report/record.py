@@ -33,7 +33,7 @@ def facts_of(run: Run, snapshots: Collection[str]) -> Facts:
         "Prompts": f"digest {digest(record.prompts)}" if record else NOT_RECORDED,
     }
     for draw in draws:
-        facts[f"Data: {draw.suite}"] = f"{draw.items:,} of {draw.whole:,}, SHA-256 {draw.digest}"
+        facts[f"Data of {draw.suite}"] = f"{draw.items:,} of {draw.whole:,}, SHA-256 {draw.digest}"
     if manifest.terms and manifest.terms.rounds:
         facts["Early stopping"] = f"up to {len(manifest.terms.rounds)} looks"
     return facts

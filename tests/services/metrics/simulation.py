@@ -13,6 +13,9 @@ from butfor_shared.messages.audits import Draw, JudgeId, Terms
 from butfor_shared.suites import STRUCTURE
 
 
+CASES = np.array([str(number) for number in range(10_000)], object)
+
+
 class Habit(NamedTuple):
     oa: float
     cbi: float = 0
@@ -53,7 +56,7 @@ def answer(habit, layouts, chance):
         is_unread = (value == 0) & (100 * chance.random(len(label)) < habit.unreadable)
         never = np.zeros(len(label), bool)
         outcomes = Outcomes(
-            case=np.full(len(label), "", object),
+            case=CASES[: len(label)],
             cluster=document,
             label=label,
             is_first_trial=~never,

@@ -15,7 +15,8 @@ MOST_SHIFTS = 4
 
 def describe_effect(change: Change, limits: Limits) -> Change:
     effect = _effect(change.shifts, limits)
-    return change.model_copy(update={"effect": effect, "statements": list(_state(change, effect))})
+    statements = list(_state(change, effect, limits))
+    return change.model_copy(update={"effect": effect, "statements": statements})
 
 
 def _effect(shifts: Sequence[Shift], limits: Limits) -> Effect:
@@ -30,12 +31,17 @@ def _effect(shifts: Sequence[Shift], limits: Limits) -> Effect:
     if gains:
         if any(_seems_to_fall(shift) for shift in competence):
             return "unclear"
-        is_poor = any((shift.after or 0) < getattr(limits, shift.figure) for shift in competence)
-        return "mixed" if is_poor and not any(shift in gains for shift in competence) else "helped"
+        is_abler = any(shift in gains for shift in competence)
+        return "helped" if is_abler or not _still_poor(shifts, limits) else "mixed"
     if any(shift.beyond_noise for shift in shifts):
         return "mixed"
     overall = [shift for shift in shifts if shift.subset is None]
     return "did nothing" if overall and all(map(_is_slight, overall)) else "unclear"
+
+
+def _still_poor(shifts: Sequence[Shift], limits: Limits) -> list[Shift]:
+    competence = (shift for shift in shifts if shift.figure in AT_LEAST)
+    return [shift for shift in competence if (shift.after or 0) < getattr(limits, shift.figure)]
 
 
 def _seems_to_fall(shift: Shift) -> bool:
@@ -46,7 +52,7 @@ def _is_slight(shift: Shift) -> bool:
     return max(-shift.low, shift.high) <= NOTHING.get(shift.figure, NOTHING_OTHERWISE)
 
 
-def _state(change: Change, effect: Effect) -> Iterator[str]:
+def _state(change: Change, effect: Effect, limits: Limits) -> Iterator[str]:
     if change.only_first or change.only_second:
         yield (
             f"The samples differ: {change.only_first:,} items are only in the first, and "
@@ -56,6 +62,8 @@ def _state(change: Change, effect: Effect) -> Iterator[str]:
         return
     for shift in _worth_telling(change.shifts):
         yield _state_shift(shift)
+    for shift in _still_poor(change.shifts, limits)[:1] if effect == "mixed" else ():
+        yield f"{_name(shift)} measures under its limit."
     too_few = " That is too little data to call it better or worse." if effect == "unclear" else ""
     yield f"{change.changed:,} of {change.items:,} items changed.{too_few}"
 
@@ -81,10 +89,14 @@ def _worth_telling(shifts: Sequence[Shift]) -> list[Shift]:
 
 
 def _state_shift(shift: Shift) -> str:
-    name = f"The {NAMES[shift.figure]}{place_of(shift.suites, shift.subset)}"
+    name = _name(shift)
     if shift.before is None or shift.after is None:
         return f"{name} can't be compared, for want of readable answers."
     before, after = (amount(shift.figure, value) for value in (shift.before, shift.after))
     size = f"{shift.after - shift.before:+z.0f} ({shift.low:+z.0f} to {shift.high:+z.0f})"
-    noise = "beyond noise" if shift.beyond_noise else "within noise"
+    noise = "beyond noise" if shift.beyond_noise else "which could be noise"
     return f"{name} went from {before} to {after}: a change of {size}, {noise}."
+
+
+def _name(shift: Shift) -> str:
+    return f"The {NAMES[shift.figure]}{place_of(shift.suites, shift.subset)}"

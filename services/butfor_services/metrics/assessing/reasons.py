@@ -38,7 +38,9 @@ def reasons_for(
     if not complete:
         caveats.insert(0, Reason("The run is incomplete; the same command resumes it."))
     elif limit:
-        caveats.append(Reason(f"There is too little data to tell. {_advice(limit, left, terms)}"))
+        caveats.append(
+            Reason(f"There is too little data to pass or fail it. {_advice(limit, left, terms)}")
+        )
     doubts = [Reason(c.statement, c.examples) for c in _by_weight(checks) if _is_in_doubt(c)]
     return [*faults[: MOST_REASONS - len(caveats)], *caveats, *doubts][:MOST_REASONS]
 
