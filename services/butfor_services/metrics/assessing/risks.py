@@ -9,8 +9,8 @@ from scipy.special import ndtri, owens_t
 
 from butfor_services.metrics.assessing.measures import Measure
 
-OF_FALSE_FAULT, OF_FALSE_CHANGE = 0.04, 0.01
-"""For a whole page."""
+OF_FALSE_CBI, OF_OTHER_FALSE_FAULT, OF_FALSE_CHANGE = 0.02, 0.01, 0.01
+"""For a whole page. The rest of 5% is kept back, as small subsets' bounds are approximate."""
 OF_FALSE_PASS = 0.05
 """For each judge. A pass needs every check to pass, so it isn't split among them."""
 PLAIN_TAIL = 0.025
@@ -25,12 +25,14 @@ def passing_tail(looks: Looks) -> float:
 
 
 def failing_tails(measures: Sequence[Measure], judges: int, looks: Looks) -> list[float]:
-    """Half of a judge's share goes to its overall CBI, which has the most items behind it."""
+    """The overall CBI has the most items behind it, and gets the largest share."""
     is_main = [measure.figure == "cbi" and measure.subset is None for measure in measures]
-    share = OF_FALSE_FAULT / judges / len(set(is_main))
-    sides = [2 if measure.figure == "cbi" else 1 for measure in measures]
-    risks = (share / is_main.count(main) / side for main, side in zip(is_main, sides, strict=True))
-    return [min(PLAIN_TAIL, _per_look(risk, looks)) for risk in risks]
+    tails = []
+    for measure, main in zip(measures, is_main, strict=True):
+        share = (OF_FALSE_CBI if main else OF_OTHER_FALSE_FAULT) / is_main.count(main)
+        sides = 2 if measure.figure == "cbi" else 1
+        tails.append(_per_look(share / judges / sides, looks))
+    return tails
 
 
 def change_tail(shifts: int, looks: Looks) -> float:
