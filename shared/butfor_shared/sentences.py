@@ -11,7 +11,8 @@ _END = re.compile(
     rf"""
     [.!?] {_AFTER_NO_ABBREVIATION} (?<!\ [A-Z]\.) (?<!^\d\.) ["”’')*]* (?=[^\S\n]++[^a-z])
     | \. (?<=[a-z]{{2}}\.) (?=(?:The|This|In|It|We|I|After|On|As)\ )  # Exports may lose a space.
-    | \n (?! (?<=[^.!?:\n]{{30}}\n) [a-z] )  # A long line that runs on was only wrapped.
+    | (?<![^.!?:\n]{{30}}) (?<!\n) \n
+    | \n (?<!\n\n) (?! (?:\n\ )? [a-z] )  # A long line that runs on was only wrapped.
     """,
     re.VERBOSE | re.MULTILINE,
 )

@@ -17,7 +17,17 @@ REPORT = (
     "disabled. "
     "A network fault was ruled out.\n\nAction items\nWe will add a disk alert."
 )
-EVENTS = ["down", "outage", "crashed", "filled", "rotation", "disabled", "fault", "ruled", "add"]
+EVENTS = [
+    "down",
+    "outage",
+    "happened",
+    "crashed",
+    "crashed after",
+    "filled",
+    "filled up because",
+    "disabled",
+    "fault",
+]
 CLOSE_CALLS = document("d", REPORT, EVENTS)
 GERMAN = (
     "Die Pumpe fiel aus, weil das Lager nicht geschmiert worden war. Danach stand die Anlage still."

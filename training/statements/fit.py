@@ -2,25 +2,39 @@
 
 import argparse
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import filterfalse
 from pathlib import Path
 from zlib import crc32
 
+import numpy as np
 import torch
 from safetensors.torch import save_file
-from torch import Tensor
+from torch import Tensor, nn
 
-from butfor_services.pair_finder.statements.model import BACKBONE, WEIGHTS, load_windows
-from training.statements.certainty import fit_certainty
+from butfor_services.pair_finder.statements.heads import Heads
+from butfor_services.pair_finder.statements.model import (
+    BACKBONE,
+    WEIGHTS,
+    load_reader,
+    load_windows,
+)
+from butfor_services.pair_finder.statements.reading import Reader, Reading
+from butfor_services.pair_finder.statements.windows import Window
 from training.statements.labels import real_reports, written_reports
 from training.statements.losses import report_loss
 from training.statements.network import Network
+from training.statements.pairs import fit_pairs
+from training.statements.probes import fit_certainty, fit_unknown
 from training.statements.reports import Report
 
-EPOCHS, UPDATED_LAYERS, REPORTS_PER_STEP = 3, 9, 3
-BACKBONE_RATE, HEADS_RATE, WARM_UP = 5e-4, 1.5e-3, 0.06
-WITHOUT_HEADINGS, WITHOUT_CAUSE = 0.25, 0.3
-"""How often a report is read with no headings, and how often again with its cause cut out."""
+UPDATED_LAYERS, REPORTS_PER_STEP = 9, 3
+BACKBONE_RATE, HEADS_RATE = 5e-4, 1.5e-3
+JOINT_SCHEDULE, HEADS_SCHEDULE = ((0, 0.18, 1), (0.02, 1, 0.71)), ((0, 0.03, 1), (0, 1, 0))
+"""How far through the fit, and the share of the learning rate there."""
+HEADS_PASSES, WITHOUT_HEADINGS = 3, 0.25
 
 
 def is_left_out(report: Report) -> bool:
@@ -28,50 +42,82 @@ def is_left_out(report: Report) -> bool:
     return crc32(report.id.encode()) % 6 == 0
 
 
-def fit(reports: Sequence[Report]) -> Network:
-    random.seed(0)
-    torch.manual_seed(0)
+def fit_backbone(reports: Sequence[Report]) -> Network:
+    """One pass. Two more made it surer of itself on other organisations' reports, and no better."""
     network, windows = Network(BACKBONE.name, BACKBONE.revision, UPDATED_LAYERS), load_windows()
     updates = [weights for weights in network.backbone.parameters() if weights.requires_grad]
-    groups = [{"params": updates}, {"params": network.layers.parameters()}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
-    for epoch in range(EPOCHS):
-        versions = list(_versions(reports))
-        random.shuffle(versions)
-        for number, report in enumerate(versions):
-            if (loss := report_loss(network, windows, report)) is not None:
-                loss.backward()
-            if (number + 1) % REPORTS_PER_STEP == 0:
-                done = (epoch + number / len(versions)) / EPOCHS
-                share = min(done / WARM_UP + 0.02, (1 - done) / (1 - WARM_UP))
-                for group, rate in zip(groups, (BACKBONE_RATE, HEADS_RATE), strict=True):
-                    group["lr"] = rate * share
-                torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
-                optimiser.step()
-                optimiser.zero_grad()
-        print(f"Epoch {epoch + 1} of {EPOCHS}", flush=True)
+    groups = [(updates, BACKBONE_RATE), (list(network.layers.parameters()), HEADS_RATE)]
+    loss = partial(report_loss, network.heads, network, windows)
+    _descend(loss, list(_versions(reports, without_cause=0.3)), groups, JOINT_SCHEDULE)
     return network
 
 
-def save(
-    updates: Mapping[str, Tensor], heads: Mapping[str, Tensor], left_out: list[Report], folder: Path
-) -> None:
-    folder.mkdir(exist_ok=True)
-    _save_halved(updates, folder / "updates.safetensors")
-    unfitted = {"certainty.weight": torch.zeros(1, 2), "certainty.bias": torch.zeros(1)}
-    _save_halved({**heads, **unfitted}, folder / "heads.safetensors")
-    _save_halved({**heads, **fit_certainty(folder, left_out)}, folder / "heads.safetensors")
+def fit_heads(layers: nn.ModuleDict, reader: Reader, reports: Sequence[Report]) -> None:
+    """The heads settle on what the backbone gives as it will really run, in eight bits."""
+
+    def words_of(window: Window) -> Tensor:
+        return torch.from_numpy(window.averages() @ reader.backbone(window.ids))
+
+    heads = Heads(dict(layers.named_parameters()), torch)
+    loss = partial(report_loss, heads, words_of, reader.windows)
+    versions = HEADS_PASSES * list(_versions(reports, without_cause=1))
+    _descend(loss, versions, [(list(layers.parameters()), HEADS_RATE / 2)], HEADS_SCHEDULE)
 
 
-def _save_halved(weights: Mapping[str, Tensor], file: Path) -> None:
+def fit_last_heads(
+    layers: nn.ModuleDict, reader: Reader, reports: Sequence[Report], left_out: Sequence[Report]
+) -> dict[str, Tensor]:
+    """Every head's weights, with those that rest on the other heads' output fitted in turn."""
+    weights = dict(layers.state_dict())
+    readings = _read(reader, weights, reports)
+    weights |= fit_pairs(readings) | fit_unknown(readings)
+    return weights | fit_certainty(_read(reader, weights, left_out))
+
+
+def save(weights: Mapping[str, Tensor], file: Path) -> None:
+    file.parent.mkdir(exist_ok=True)
     save_file({name: values.detach().half().contiguous() for name, values in weights.items()}, file)
 
 
-def _versions(reports: Sequence[Report]) -> Iterator[Report]:
+def _read(
+    reader: Reader, weights: Mapping[str, Tensor], reports: Sequence[Report]
+) -> list[tuple[Report, Reading]]:
+    heads = Heads({name: values.numpy() for name, values in weights.items()}, np)
+    read = replace(reader, heads=heads).read
+    return [(r, reading) for r in reports if (reading := read(r.text, r.blocks))]
+
+
+def _descend(
+    loss_of: Callable[[Report], Tensor | None],
+    reports: list[Report],
+    groups: list[tuple[list[nn.Parameter], float]],
+    schedule: Sequence[Sequence[float]],
+) -> None:
+    """`groups` are weights with their learning rate."""
+    optimiser = torch.optim.AdamW([{"params": w} for w, _ in groups], weight_decay=0.05, fused=True)
+    random.shuffle(reports)
+    for number, report in enumerate(reports):
+        if (loss := loss_of(report)) is not None:
+            loss.backward()
+        if (number + 1) % REPORTS_PER_STEP == 0:
+            for group, (_, rate) in zip(optimiser.param_groups, groups, strict=True):
+                group["lr"] = rate * float(np.interp(number / len(reports), *schedule))
+            nn.utils.clip_grad_norm_([each for weights, _ in groups for each in weights], 5)
+            optimiser.step()
+            optimiser.zero_grad()
+
+
+def _versions(reports: Sequence[Report], without_cause: float) -> Iterator[Report]:
+    """That share of them come again, with the cause cut out."""
     for report in reports:
         yield report.without_headings() if random.random() < WITHOUT_HEADINGS else report
-        if report.cut and report.root_causes and random.random() < WITHOUT_CAUSE:
+        if report.cut and report.root_causes and random.random() < without_cause:
             yield report.without_cause()
+
+
+def _remembering(reader: Reader) -> Reader:
+    states = cache(lambda ids: reader.backbone(list(ids)).astype(np.float16))
+    return replace(reader, backbone=lambda ids: states(tuple(ids)).astype(np.float32))
 
 
 if __name__ == "__main__":
@@ -80,6 +126,13 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     real = list(real_reports("fit", arguments.data))
-    fitted = fit([*(report for report in real if not is_left_out(report)), *written_reports()])
-    left_out = list(filter(is_left_out, real))
-    save(fitted.updates(), fitted.layers.state_dict(), left_out, arguments.out)
+    training = [*filterfalse(is_left_out, real), *written_reports()]
+    random.seed(0)
+    torch.manual_seed(0)
+    network = fit_backbone(training)
+    save(network.updates(), arguments.out / "updates.safetensors")
+    save(network.layers.state_dict(), arguments.out / "heads.safetensors")
+    reader = _remembering(load_reader(arguments.out))
+    fit_heads(network.layers, reader, training)
+    heads = fit_last_heads(network.layers, reader, training, list(filter(is_left_out, real)))
+    save(heads, arguments.out / "heads.safetensors")

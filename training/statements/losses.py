@@ -1,7 +1,7 @@
 """How far the network is from one report's labels."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -15,15 +15,14 @@ from butfor_services.pair_finder.statements.features import (
     pair_features,
     statement_features,
 )
-from butfor_services.pair_finder.statements.heads import CAUSES, ROLES, PairScores, StatementScores
+from butfor_services.pair_finder.statements.heads import CAUSES, ROLES, Heads, StatementScores
 from butfor_services.pair_finder.statements.reading import find_clauses
 from butfor_services.pair_finder.statements.sentences import Sentence, read_sentences
 from butfor_services.pair_finder.statements.windows import Window, Windows
 from butfor_shared.sentences import Span
-from training.statements.network import Network
+from training.statements.pairs import pair_loss, pair_targets
 from training.statements.reports import LabelledEvent, Report, shared_length
 
-MASK, MASKED_SHARE = 50264, 0.05
 BARE_WINDOWS = 2
 """The most windows with no labelled event that are read of a report at a time."""
 
@@ -35,16 +34,16 @@ class Example(NamedTuple):
     mention: Span | None = None
 
 
-def report_loss(network: Network, windows: Windows, report: Report) -> Tensor | None:
+def report_loss(
+    heads: Heads, words_of: Callable[[Window], Tensor], windows: Windows, report: Report
+) -> Tensor | None:
     """None if the report has no statement."""
     sentences = list(read_sentences(report.text, report.blocks))
     labelled = _labelled(report, sentences)
     examples, parts, bounds_losses = [], [], []
     for window in _worth_reading(list(windows.of(report.text, sentences)), labelled):
-        ids = [MASK if random.random() < MASKED_SHARE else token for token in window.ids]
-        ids[: window.words[0].start] = window.ids[: window.words[0].start]
-        words = dropout(torch.from_numpy(window.averages()) @ network(ids), 0.1)
-        bounds = network.heads.bounds(words)
+        words = dropout(words_of(window), 0.1)
+        bounds = heads.bounds(words)
         here = [example for example in labelled if example.clause.sentence in window.firsts]
         bounds_losses += _bounds_losses(bounds, here, sentences, window, report)
         for clause in find_clauses(sentences, window, bounds.detach().numpy()):
@@ -53,14 +52,14 @@ def report_loss(network: Network, windows: Windows, report: Report) -> Tensor | 
         if clauses := [example.clause for example in here]:
             members = torch.from_numpy(memberships(clauses, window.firsts, len(words)))
             features = torch.from_numpy(statement_features(clauses))
-            parts.append(network.heads.statements(words, members, features))
+            parts.append(heads.statements(words, members, features))
             examples += here
     if not examples:
         return None
     scores = StatementScores(*map(torch.cat, zip(*parts, strict=True)))
     loss = _role_loss(scores, examples) + _answer_loss(scores.answer, examples, report)
     loss += sum(bounds_losses) / (len(bounds_losses) + 2) / 4
-    return loss + _pair_loss(network, scores, examples, report)
+    return loss + _links_loss(heads, scores, examples, report)
 
 
 def _labelled(report: Report, sentences: Sequence[Sentence]) -> list[Example]:
@@ -138,35 +137,16 @@ def _answer_loss(answer: Tensor, examples: list[Example], report: Report) -> Ten
     return -0.7 * chances[right].logsumexp(0) - 0.3 * chances[right[0]]
 
 
-def _pair_loss(
-    network: Network, scores: StatementScores, examples: list[Example], report: Report
+def _links_loss(
+    heads: Heads, scores: StatementScores, examples: list[Example], report: Report
 ) -> Tensor:
+    """It shapes the statements' vectors. The head itself is fitted again afterwards."""
     rows = [row for row, e in enumerate(examples) if e.event and e.role != "response"]
     if len(rows) < 2:
         return torch.zeros(())
-    features = pair_features(report.text, [examples[row].clause for row in rows])
-    pairs: PairScores = network.heads.pairs(scores.vectors[rows], torch.from_numpy(features))
-    events = [event for row in rows if (event := examples[row].event)]
-    follows = {event.id: report.follows(event.id) for event in events}
-    same = torch.tensor([[a is b for b in events] for a in events])
-    others = ~torch.eye(len(rows), dtype=torch.bool)
-    planned = torch.tensor([a.role == "action" for a in events])
-    happened = others & ~planned & ~planned[:, None]
-    targets = [
-        (pairs.same, happened, same),
-        (pairs.leads_to, happened, [[b.id in follows[a.id] for b in events] for a in events]),
-        (pairs.direct, happened, [[b.id in a.causes for b in events] for a in events]),
-        (
-            pairs.addresses,
-            planned[:, None] & ~planned,
-            [[b.id in a.addresses for b in events] for a in events],
-        ),
-    ]
-    return sum(
-        (
-            binary_loss(odds[asked], torch.as_tensor(target)[asked].float())
-            for odds, asked, target in targets
-            if asked.any()
-        ),
-        torch.zeros(()),
-    )
+    clauses = [examples[row].clause for row in rows]
+    features = pair_features(report.text, clauses, scores.means[rows].detach().numpy())
+    roles = scores.roles[rows].detach().softmax(1)
+    pairs = heads.pairs(scores.vectors[rows], roles, torch.from_numpy(features))
+    targets, weights = pair_targets(report, [examples[row].event for row in rows])
+    return pair_loss(pairs, targets, weights) / len(rows) ** 2

@@ -1,11 +1,15 @@
 """The backbone with low-rank updates, and the heads, as torch fits them."""
 
+import random
+
 import torch
 from torch import Tensor, nn
 from transformers import AutoModelForQuestionAnswering
 
 from butfor_services.pair_finder.statements.heads import LAYERS, Heads
+from butfor_services.pair_finder.statements.windows import Window
 
+PADDING, MASK, MASKED_SHARE = 1, 50264, 0.05
 RANK, SCALE = 16, 2
 UPDATED = ("attention.self.query", "attention.self.value", "attention.output.dense")
 UPDATED += ("intermediate.dense", "output.dense")
@@ -44,12 +48,16 @@ class Network(nn.Module):
                 layer.set_submodule(name, LowRank(layer.get_submodule(name)))
         self.heads = Heads(dict(self.layers.named_parameters()), torch)
 
-    def forward(self, ids: list[int]) -> Tensor:
-        """Padded to one of a few lengths, for each of which torch compiles its kernels once."""
-        padding = self.backbone.config.pad_token_id
-        padded = torch.tensor([ids + [padding] * (-len(ids) % 16)])
-        states = self.backbone(padded, attention_mask=padded != padding).last_hidden_state
-        return states[0, : len(ids)].float()
+    def forward(self, window: Window) -> Tensor:
+        """Its words' vectors, with a few tokens masked at random.
+
+        It is padded to one of a few lengths, for each of which torch compiles its kernels once.
+        """
+        first = window.words[0].start
+        ids = [MASK if random.random() < MASKED_SHARE else token for token in window.ids[first:]]
+        padded = torch.tensor([window.ids[:first] + ids + [PADDING] * (-len(window.ids) % 16)])
+        states = self.backbone(padded, attention_mask=padded != PADDING).last_hidden_state
+        return torch.from_numpy(window.averages()) @ states[0, : len(window.ids)].float()
 
     def updates(self) -> dict[str, Tensor]:
         """By the name of the backbone's matrix, to which b @ a is added."""

@@ -46,6 +46,16 @@ class Report:
         vague = [m for event in self.root_causes for m in event.vague]
         return [m for m in mentions if m not in vague] or mentions
 
+    def event_at(self, span: Span) -> LabelledEvent | None:
+        """The one with a mention that shares most of the longer of the two, if it is a third."""
+        best, most = None, 1 / 3
+        for event in self.events:
+            for start, end in event.mentions:
+                share = shared_length(span, (start, end)) / max(end - start, span[1] - span[0])
+                if share > most:
+                    best, most = event, share
+        return best
+
     def follows(self, cause: str) -> set[str]:
         """The events that a chain leads to."""
         effects = {event.id: event.causes for event in self.events}

@@ -1,6 +1,7 @@
 """A raw report -> its events, and the pairs of them to judge."""
 
 from butfor_services.pair_finder.pairs import Candidate, Found
+from butfor_services.pair_finder.statements.clauses import MOST_WORDS
 from butfor_services.pair_finder.statements.events import (
     Told,
     causes_and_impacts,
@@ -9,14 +10,17 @@ from butfor_services.pair_finder.statements.events import (
 from butfor_services.pair_finder.statements.heads import CAUSES
 from butfor_services.pair_finder.statements.links import Step, addressed, likely_steps
 from butfor_services.pair_finder.statements.model import load_reader
+from butfor_services.pair_finder.statements.quotes import quotes_of
 from butfor_services.pair_finder.statements.reading import Reading
 from butfor_services.pair_finder.statements.whys import answers_to_whys
+from butfor_shared.instructions import blank_instructions
 from butfor_shared.messages import Event, Scores, Text
+from butfor_shared.sentences import Span
 
 
 def detect(document: Text) -> Found:
     """Blocks."""
-    reading = load_reader().read(document.text, document.blocks)
+    reading = load_reader().read(blank_instructions(document.text), document.blocks)
     return findings(reading) if reading else Found([])
 
 
@@ -25,41 +29,40 @@ def findings(reading: Reading) -> Found:
     story = causes_and_impacts(reading, chain)
     aftermath = responses_and_actions(reading, story)
     in_order = sorted([*story, *aftermath], key=lambda told: min(told.statements))
-    names = {told.statements[0]: f"e{number}" for number, told in enumerate(in_order, start=1)}
+    quotes = quotes_of(reading, in_order)
     events = {
-        name: _event(reading, name, told)
-        for name, told in zip(names.values(), in_order, strict=True)
+        told: _event(f"e{number}", told, reading.text, quotes)
+        for number, told in enumerate(in_order, start=1)
     }
-    linkable = [events[names[told.statements[0]]] for told in story]
+    linkable = [events[told] for told in story]
 
     actions = [told for told in aftermath if told.role == "action"]
     for action, places in zip(actions, addressed(reading, story, actions), strict=True):
-        name = names[action.statements[0]]
         addresses = tuple(linkable[place].id for place in places)
-        events[name] = events[name].model_copy(update={"addresses": addresses})
-    pairs = [_candidate(reading, linkable, step) for step in likely_steps(reading, story, chain)]
+        events[action] = events[action].model_copy(update={"addresses": addresses})
+    pairs = [_candidate(step, linkable, quotes) for step in likely_steps(reading, story, chain)]
     return Found(pairs, tuple(events.values()))
 
 
-def _event(reading: Reading, name: str, told: Told) -> Event:
-    start, end = reading.quote(told.statements[0])
+def _event(name: str, told: Told, text: str, quotes: dict[int, Span]) -> Event:
+    start, end = quotes[told.statements[0]]
     return Event(
         id=name,
         start=start,
         end=end,
-        label=reading.label(told.statements[0]),
-        mentions=tuple(sorted(map(reading.quote, told.statements))),
+        label=" ".join(text[start:end].split()[:MOST_WORDS]),
+        mentions=tuple(sorted({quotes[statement] for statement in told.statements})),
         role=told.role,
         suspected=told.suspected,
         probability=round(told.probability, 2) if told.role in CAUSES else None,
     )
 
 
-def _candidate(reading: Reading, events: list[Event], step: Step) -> Candidate:
+def _candidate(step: Step, events: list[Event], quotes: dict[int, Span]) -> Candidate:
     """Each end is placed at the mention that gives the link its evidence."""
-    ends = []
-    for place, statement in zip((step.cause, step.effect), step.evidence, strict=True):
-        start, end = reading.quote(statement)
-        ends.append(Event(id=events[place].id, start=start, end=end, label=events[place].label))
-    forward = round(max(step.probability, 0.02), 3)
-    return Candidate(*ends, scores=Scores(forward=forward, backward=0, threshold=step.threshold))
+    cause, effect = (
+        Event(id=event.id, start=quotes[at][0], end=quotes[at][1], label=event.label)
+        for event, at in zip((events[step.cause], events[step.effect]), step.evidence, strict=True)
+    )
+    scores = Scores(forward=step.probability, backward=0, threshold=step.threshold)
+    return Candidate(cause, effect, scores=scores)

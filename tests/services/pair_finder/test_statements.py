@@ -20,6 +20,7 @@ from butfor_shared.sentences import split_sentences
         ["THE PIPE FAILED.", "  ", "GAS LEAKED."],
         ["The bracket cracked.", "", "In this case it held."],
         ["A line that is long enough to have been\nwrapped here.", "\n", "Impact", "\n", "none"],
+        ["A scraped line that was wrapped and then\n\n spaced out.", "\n\n", "an item"],
         ["1. **Why?**", " ", "Version 1.2.3 of api.Client was wrong."],
     ],
 )

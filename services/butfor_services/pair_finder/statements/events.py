@@ -11,15 +11,15 @@ from butfor_shared.messages import Role
 
 ESTABLISHED = 0.4
 """A root cause is named if the report is at least this likely to establish one."""
-FURTHER_ROOT = 0.4
+FURTHER_ROOT = 0.55
 """A second or third one is named if it is at least this likely to be right."""
 MOST_STATEMENTS = 80
 """Of causes and impacts. A longer report keeps its likeliest."""
-MOST_IMPACTS, MOST_BETWEEN, SURE = 3, 7, 0.65
+MOST_IMPACTS, MOST_BETWEEN, SURE = 3, 7, 0.6
 BETWEEN: tuple[Role, ...] = ("trigger", "contributing", "step")
 
 
-@dataclass
+@dataclass(eq=False)
 class Told:
     """An event, as the statements that tell of it. The first reads best."""
 
@@ -44,7 +44,7 @@ def causes_and_impacts(reading: Reading, chain: list[int]) -> list[Told]:
 
 
 def merge_retellings(reading: Reading, chain: list[int]) -> list[Told]:
-    among = _worth_keeping(reading, chain)
+    among = worth_keeping(reading, chain)
     if not among:
         return []
     same = sigmoid(reading.pairs(among).same)
@@ -55,13 +55,13 @@ def merge_retellings(reading: Reading, chain: list[int]) -> list[Told]:
 
 
 def responses_and_actions(reading: Reading, others: list[Told]) -> list[Told]:
-    taken = {statement for event in others for statement in event.statements}
+    taken = {reading.clauses[s].sentence for event in others for s in event.statements}
     roles: tuple[Role, ...] = ("response", "action")
     return [
         Told([statement], role)
         for role in roles
         for statement in np.flatnonzero(reading.probability(role) > 0.6).tolist()
-        if statement not in taken and reading.reads_alone(statement)
+        if reading.clauses[statement].sentence not in taken and reading.reads_alone(statement)
     ]
 
 
@@ -79,9 +79,8 @@ def _surest(reading: Reading, events: list[Told], chain: list[int]) -> list[Told
     happened = reading.probability(*CAUSES, "impact")
     ranked = sorted(events, key=lambda event: -happened[event.statements].sum())
     impacts = [event for event in ranked if event.role == "impact"]
-    impacts = [event for event in impacts if reading.reads_alone(event.statements[0])] or impacts[
-        :1
-    ]
+    readable = [event for event in impacts if reading.reads_alone(event.statements[0])]
+    impacts = readable or impacts[:1]
     between = [
         event
         for event in ranked
@@ -97,7 +96,7 @@ def _surest(reading: Reading, events: list[Told], chain: list[int]) -> list[Told
     ]
 
 
-def _worth_keeping(reading: Reading, chain: list[int]) -> list[int]:
+def worth_keeping(reading: Reading, chain: list[int]) -> list[int]:
     worth = np.maximum(reading.probability(*CAUSES, "impact"), 5 * reading.chances)
     likeliest = (-worth).argsort(kind="stable")[:MOST_STATEMENTS].tolist()
     kept = {statement for statement in likeliest if worth[statement] > 0.5}

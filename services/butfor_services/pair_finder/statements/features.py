@@ -17,7 +17,7 @@ PLACES = (0, 2, 5, 15, 40)
 SENTENCE_GAPS = (-9, -4, -2, -1, 0, 1, 3, 8)
 LIKENESSES = (0.05, 0.15, 0.3, 0.5, 0.7)
 STATEMENT_FEATURES = len(KINDS) + len(LENGTHS) + len(PLACES)
-PAIR_FEATURES = len(SENTENCE_GAPS) + len(LIKENESSES) + 2
+PAIR_FEATURES = len(SENTENCE_GAPS) + len(LIKENESSES) + 5
 
 Floats = NDArray[np.float32]
 
@@ -42,8 +42,11 @@ def statement_features(clauses: Sequence[Clause]) -> Floats:
     return np.array(rows, np.float32).reshape(-1, STATEMENT_FEATURES)
 
 
-def pair_features(text: str, clauses: Sequence[Clause]) -> Floats:
-    """For every first and second clause: how far apart they are, and how alike their words."""
+def pair_features(text: str, clauses: Sequence[Clause], means: Floats) -> Floats:
+    """For every first and second clause: how far apart they are, and how alike.
+
+    `means` has the mean of each clause's word vectors. The cosines are scaled to vary by about 1.
+    """
     sentences = np.array([clause.sentence for clause in clauses])
     starts = np.array([clause.span[0] for clause in clauses])
     gaps = sentences - sentences[:, None]
@@ -54,6 +57,9 @@ def pair_features(text: str, clauses: Sequence[Clause]) -> Floats:
         *(likeness > least for least in LIKENESSES),
         comes_later,
         comes_later & (gaps == 0),
+        4 * likeness,
+        4 * _cosines(means - means.mean(axis=0)),
+        8 * (_cosines(means) - 0.8),
     ]
     return np.stack(features, axis=-1).astype(np.float32)
 
@@ -67,5 +73,9 @@ def _likeness(wordings: list[str]) -> Floats:
     for vector, each in zip(vectors, stems, strict=True):
         for stem in each:
             vector[columns[stem]] = log(1 + len(stems) / counts[stem])
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
-    return vectors @ vectors.T
+    return _cosines(vectors)
+
+
+def _cosines(vectors: Floats) -> Floats:
+    units: Floats = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
+    return units @ units.T

@@ -1,6 +1,5 @@
 """The small networks on top of the backbone. They run on NumPy, and are fitted with torch."""
 
-from collections.abc import Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ Array = Any
 
 CAUSES = ("root-cause", "trigger", "contributing", "step")
 ROLES = (*CAUSES, "impact", "response", "action", "denied", "none")
-WIDTH, STATEMENT_WIDTH, PAIR_WIDTH = 768, 192, 96
+WIDTH, STATEMENT_WIDTH, PAIR_WIDTH = 768, 192, 64
 LAYERS = {
     "bounds": (WIDTH, 3),
     "answer_words": (WIDTH, 2),
@@ -22,18 +21,24 @@ LAYERS = {
     "suspected": (STATEMENT_WIDTH, 1),
     "answer": (STATEMENT_WIDTH, 1),
     "answer_peaks": (2, 1),
-    "first": (STATEMENT_WIDTH, PAIR_WIDTH),
-    "second": (STATEMENT_WIDTH, PAIR_WIDTH),
-    "likeness": (STATEMENT_WIDTH, PAIR_WIDTH),
-    "layout": (PAIR_FEATURES, PAIR_WIDTH),
-    "relation": (PAIR_WIDTH, 4),
+    "unknown": (WIDTH, 1),
+    "certainty": (2, 1),
+    "pair_meaning": (STATEMENT_WIDTH, PAIR_WIDTH),
+    "pair_role": (len(ROLES), PAIR_WIDTH),
+    "pair_first": (PAIR_WIDTH, PAIR_WIDTH),
+    "pair_second": (PAIR_WIDTH, PAIR_WIDTH),
+    "pair_likeness": (PAIR_WIDTH, PAIR_WIDTH),
+    "pair_layout": (PAIR_FEATURES, PAIR_WIDTH),
+    "pair_mix": (PAIR_WIDTH, PAIR_WIDTH),
+    "pair_relation": (PAIR_WIDTH, 4),
 }
 """Each linear layer's inputs and outputs."""
 
 
 class StatementScores(NamedTuple):
-    """A row for each statement. All but the vectors are log odds."""
+    """A row for each statement. All but the first two are log odds."""
 
+    means: Array
     vectors: Array
     roles: Array
     suspected: Array
@@ -51,8 +56,8 @@ class PairScores(NamedTuple):
 
 
 class Heads:
-    def __init__(self, weights: Mapping[str, Array], arrays: ModuleType) -> None:
-        self._weights = weights
+    def __init__(self, weights: dict[str, Array], arrays: ModuleType) -> None:
+        self.weights = weights
         self._arrays = arrays
 
     def bounds(self, words: Array) -> Array:
@@ -69,22 +74,31 @@ class Heads:
         peaks = self._arrays.log(members @ odds)
         answer = self._linear("answer", vectors) + self._linear("answer_peaks", peaks)
         suspected = self._linear("suspected", vectors)
-        return StatementScores(
-            vectors, self._linear("role", vectors), suspected[:, 0], answer[:, 0]
-        )
+        roles = self._linear("role", vectors)
+        return StatementScores(means, vectors, roles, suspected[:, 0], answer[:, 0])
 
-    def pairs(self, vectors: Array, features: Array) -> PairScores:
-        likeness = self._linear("likeness", vectors)
-        hidden = self._linear("first", vectors)[:, None] + self._linear("second", vectors)
-        hidden = hidden + likeness[:, None] * likeness + self._linear("layout", features)
-        scores = self._linear("relation", hidden.clip(min=0))
+    def unknown(self, sentences: Array) -> Array:
+        """For the mean of each sentence's words: that it says that the cause is unknown."""
+        return self._linear("unknown", sentences)[:, 0]
+
+    def pairs(self, vectors: Array, roles: Array, features: Array) -> PairScores:
+        """`roles` are probabilities."""
+        ends = self._linear("pair_meaning", vectors) + self._linear("pair_role", 3 * roles)
+        first, second, likeness = (
+            self._linear(f"pair_{name}", ends.clip(min=0))
+            for name in ("first", "second", "likeness")
+        )
+        hidden = first[:, None] + second + likeness[:, None] * likeness
+        hidden = (hidden + self._linear("pair_layout", features)).clip(min=0)
+        hidden = hidden + self._linear("pair_mix", hidden).clip(min=0)
+        scores = self._linear("pair_relation", hidden)
         direct, leads_to, same, addresses = (scores[..., column] for column in range(4))
         return PairScores(direct, leads_to, (same + same.T) / 2, addresses)
 
     def certainty(self, features: list[float]) -> float:
-        """That a root cause is right. This layer is fitted last, on reports left out before."""
+        """That a root cause is right."""
         log_odds = self._linear("certainty", self._arrays.asarray(features))[0]
         return float(1 / (1 + self._arrays.exp(-log_odds)))
 
     def _linear(self, name: str, inputs: Array) -> Array:
-        return inputs @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return inputs @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]

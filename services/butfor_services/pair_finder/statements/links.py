@@ -10,9 +10,9 @@ from butfor_services.pair_finder.statements.events import Told
 from butfor_services.pair_finder.statements.heads import CAUSES
 from butfor_services.pair_finder.statements.reading import Reading, sigmoid
 
-THRESHOLD = 0.6
+THRESHOLD = 0.65
 """The probability above which a link is drawn."""
-IMPLIED = 0.01
+IMPLIED = 0.001
 """The same for a link that the roles or the layout already imply."""
 EFFECTS, NEARLY = 2, 0.7
 """A second direct effect is judged too, if it is nearly as likely as the first."""
@@ -82,7 +82,7 @@ def _all_steps(reading: Reading, events: list[Told]) -> Iterator[Step]:
         evidence = cause.statements[first], effect.statements[second]
         # The head takes both ends for events, of which the reading may be less than sure.
         both_are = (happened[cause.statements].max() * happened[effect.statements].max()) ** 0.5
-        probability = float(both_are * leads_to[block].mean())
+        probability = round(float(both_are * leads_to[block].mean()), 3)
         yield Step(a, b, evidence, float(direct[block].max()), probability)
 
 

@@ -25,7 +25,11 @@ from butfor_services.pair_finder.statements.windows import Window, Windows
 from butfor_services.pair_finder.statements.wording import reads_alone, trim
 from butfor_shared.inference import in_parallel
 from butfor_shared.messages import Block
-from butfor_shared.sentences import Span
+
+NO_CAUSE_ODDS = -2.5
+"""In log odds. Half of what the heads were fitted on has no cause, and far fewer real reports."""
+UNKNOWN_WEIGHT = 2
+"""How much a sentence that calls the cause unknown weighs against those that name one."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Reading:
     sentences: list[Sentence]
     clauses: list[Clause]
     scores: StatementScores
+    sentence_means: Floats
     heads: Heads
 
     @cached_property
@@ -44,7 +49,9 @@ class Reading:
     @cached_property
     def chances(self) -> Floats:
         """That each statement is the root cause. What they lack of 1 is that there is none."""
-        return softmax(np.append(self.scores.answer, 0))[:-1]
+        says_unknown = max(0, self.heads.unknown(self.sentence_means).max())
+        no_cause = NO_CAUSE_ODDS + UNKNOWN_WEIGHT * says_unknown
+        return softmax(np.append(self.scores.answer, no_cause))[:-1]
 
     def probability(self, *roles: str) -> Floats:
         """That each statement has one of these roles."""
@@ -55,17 +62,15 @@ class Reading:
         return bool(self.probability(*CAUSES)[statement] > 0.5 and not is_suspected)
 
     def reads_alone(self, statement: int) -> bool:
-        return reads_alone(self.label(statement))
-
-    def quote(self, statement: int) -> Span:
-        return trim(self.text, self.clauses[statement].span)
-
-    def label(self, statement: int) -> str:
-        return " ".join(self.text[slice(*self.quote(statement))].split())
+        return reads_alone(self.text[slice(*trim(self.text, self.clauses[statement].span))])
 
     def pairs(self, among: Sequence[int]) -> PairScores:
-        features = pair_features(self.text, [self.clauses[place] for place in among])
-        return self.heads.pairs(self.scores.vectors[among], features)
+        return self.heads.pairs(*self.pair_inputs(among))
+
+    def pair_inputs(self, among: Sequence[int]) -> tuple[Floats, Floats, Floats]:
+        clauses = [self.clauses[place] for place in among]
+        features = pair_features(self.text, clauses, self.scores.means[among])
+        return self.scores.vectors[among], self.roles[among], features
 
 
 @dataclass(frozen=True)
@@ -81,20 +86,23 @@ class Reader:
         sentences = list(read_sentences(text, blocks))
         windows = list(self.windows.of(text, sentences))
         parts = in_parallel(partial(self._read_window, sentences), windows)
-        clauses = [clause for found, _ in parts for clause in found]
+        clauses = [clause for found, _, _ in parts for clause in found]
         if not clauses:
             return None
-        columns = zip(*(scores for _, scores in parts), strict=True)
+        columns = zip(*(scores for _, scores, _ in parts), strict=True)
         scores = StatementScores(*map(np.concatenate, columns))
-        return Reading(text, sentences, clauses, scores, self.heads)
+        sentence_means = np.array([mean for _, _, means in parts for mean in means])
+        return Reading(text, sentences, clauses, scores, sentence_means, self.heads)
 
     def _read_window(
         self, sentences: Sequence[Sentence], window: Window
-    ) -> tuple[list[Clause], StatementScores]:
+    ) -> tuple[list[Clause], StatementScores, list[Floats]]:
         words = window.averages() @ self.backbone(window.ids)
         clauses = find_clauses(sentences, window, self.heads.bounds(words))
         members = memberships(clauses, window.firsts, len(words))
-        return clauses, self.heads.statements(words, members, statement_features(clauses))
+        scores = self.heads.statements(words, members, statement_features(clauses))
+        by_sentence = np.split(words, list(window.firsts.values())[1:])
+        return clauses, scores, [sentence.mean(axis=0) for sentence in by_sentence]
 
 
 def find_clauses(sentences: Sequence[Sentence], window: Window, bounds: Floats) -> list[Clause]:
