@@ -1,58 +1,38 @@
-"""Whether a report's known root cause is among the top three, and how long a report takes."""
+"""Whether the first root cause is right on real reports, beside two baselines.
 
-import json
-import time
+It needs the data that docs/accuracy.md lists, in BUTFOR_DATA, and torch for the baselines.
+"""
+
+import os
+from pathlib import Path
 
 import butfor
-from butfor_services.dataset_producer.inputs import read_documents
-from tests.support import ROOT
-
-MODEL = "hf/google/flan-t5-base"
-REPORTS = ROOT / "benchmarks/reports"
+from benchmarks.release import unpack_release
+from training.statements.trials import labelled_trials, public_trials
 
 
-def rank_of(graph, text, quotes):
-    """A root cause is right if one of its mentions has at least half its length inside a quote."""
-    spans = [(text.find(quote), text.find(quote) + len(quote)) for quote in quotes if quote in text]
-    events = {event.id: event for event in graph.events}
-    for rank, root in enumerate(graph.root_causes, start=1):
-        for start, end in events[root].mentions:
-            if any(2 * (min(end, b) - max(start, a)) >= min(end - start, b - a) for a, b in spans):
-                return rank
-    return None
+def graphs_of(trials):
+    documents = [
+        {"id": str(number), "text": trial.text, "blocks": [b.model_dump() for b in trial.blocks]}
+        for number, trial in enumerate(trials)
+    ]
+    return butfor.identify(documents).graphs
 
 
-def accuracy(name, **options):
-    known = json.loads((REPORTS / name / "root_causes.json").read_text())
-    texts = {
-        path.name: next(read_documents([path])).text
-        for path in sorted((REPORTS / name).glob("*.md"))
-    }
-    result = butfor.identify(
-        [{"id": name, "text": text} for name, text in texts.items()], **options
-    )
-    ranks = {g.id: rank_of(g, texts[g.id], known[g.id]["quotes"]) for g in result.graphs}
-    found = [report for report, rank in ranks.items() if rank and rank <= 3]
-    told_last = [report for report in known if known[report]["effect_first"]]
-    return (
-        f"{len(found)} of {len(ranks)} ({list(ranks.values()).count(1)} first; "
-        f"{len(set(found) & set(told_last))} of {len(told_last)} with the effect told first)"
-    )
-
-
-def seconds(words, **options):
-    text = "\n\n".join(d.text for d in read_documents(sorted(REPORTS.glob("*/*.md"))))
-    started = time.monotonic()
-    assert butfor.identify(
-        {"id": "r", "text": " ".join((text.split(" ") * 2)[:words])}, **options
-    ).complete
-    return time.monotonic() - started
+def first_root_causes(trials):
+    return [g.labels[g.root_causes[0]] if g.root_causes else None for g in graphs_of(trials)]
 
 
 def run():
-    yield "Root cause in the top three, development reports", accuracy("development")
-    yield "Root cause in the top three, test reports", accuracy("test")
-    short, long = seconds(1000), seconds(10_000)
-    yield "1,000 words, and ten times as many", f"{short:.1f} s, {long / short:.1f}x"
-    seconds(200, model=MODEL)
-    yield f"1,000 words with `{MODEL}`", f"{seconds(1000, model=MODEL):.1f} s"
+    from training.statements.baselines import earlier_release, question_answering
+
+    data, release = Path(os.environ["BUTFOR_DATA"]), unpack_release()
+    for name, trials in (labelled_trials("test", data) | public_trials(data)).items():
+        answers = {"butfor": first_root_causes(trials), "0.2.0": earlier_release(trials, release)}
+        if trials[0].answers:
+            answers["question answering"] = question_answering(trials)
+        counts = (
+            f"{system} {sum(t.is_right(quote) for t, quote in zip(trials, quotes, strict=True))}"
+            for system, quotes in answers.items()
+        )
+        yield f"{name}, of {len(trials)}", "; ".join(counts)

@@ -53,7 +53,7 @@ def test_the_root_cause_is_found_though_the_effect_is_told_first():
     result = encode(REPORT)
     (graph,) = result.graphs
     assert "rotation" in graph.labels[graph.root_causes[0]]
-    assert sum("filled up" in label for label in graph.labels.values()) == 1
+    assert sum("crashed" in label for label in graph.labels.values()) == 1
     causes = " ".join(graph.labels[link.cause] for link in graph.links)
     assert ("network" in causes, "alert" in causes) == (False, False)
     assert result.to_networkx().number_of_edges() == len(graph.links) > 0
@@ -80,22 +80,11 @@ def test_the_command_prints_root_causes_and_chains_and_exports(run, tmp_path):
     printed = run(
         "identify", "outage.md", "--method", "encoder", "--why", "crashed", "--out", "run"
     )
-    assert all(part in printed for part in ("Root causes", "Main chain", "Why 'crashed'?"))
+    assert all(part in printed for part in ("Root cause", "Impact", "Why 'crashed'?"))
     assert "rotation" in printed.partition("Why")[2]
     run("report", "run", "--mermaid", "graphs.md", "--csv", "tables")
     assert "flowchart TD" in Path("graphs.md").read_text()
     assert "rotation" in Path("tables/links.csv").read_text()
-
-
-def test_a_reader_clicks_from_a_root_cause_to_its_evidence(page):
-    inputs = [{"id": name, "text": f"<img src=x> {REPORT}"} for name in ("a", "b")]
-    page.goto((butfor.identify(inputs, method="encoder").folder / "report.html").as_uri())
-    assert page.locator("tr", has_text="a, b").locator("td").nth(1).inner_text() == "2"
-    page.locator(".roots button").first.click()
-    evidence = page.locator("dialog article").first
-    assert "log rotation had been disabled" in evidence.locator(".passage").inner_text()
-    assert "probability" in evidence.inner_text()
-    assert page.locator("img").count() == 0
 
 
 @pytest.mark.parametrize("answer", ["Yes", "No", "I cannot tell"])

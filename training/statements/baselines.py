@@ -50,14 +50,13 @@ def question_answering(trials: Sequence[Trial]) -> list[str | None]:
     return [answer(" ".join(trial.text.split())) for trial in trials]
 
 
-def earlier_release(trials: Sequence[Trial], checkout: Path) -> list[str | None]:
-    """`checkout` holds that release's source."""
-    paths = os.pathsep.join(str(checkout.resolve() / part) for part in ("", "services", "shared"))
+def earlier_release(trials: Sequence[Trial], release: dict[str, str]) -> list[str | None]:
+    """`release` holds the variables with which `python -m butfor` is that release."""
     lines = [json.dumps({"id": str(n), "text": trial.text}) for n, trial in enumerate(trials)]
     with TemporaryDirectory() as folder:
         Path(folder, "reports.jsonl").write_text("\n".join(lines))
         command = [sys.executable, "-m", "butfor", "identify", "reports.jsonl", "--out", "run"]
-        environment = os.environ | {"PYTHONPATH": paths}
+        environment = os.environ | release
         subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
         graphs = map(json.loads, Path(folder, "run/graphs.jsonl").read_text().splitlines())
     return [

@@ -4,7 +4,14 @@ from butfor.results.formatting import describe, interval, number
 from butfor.results.report.parts import Cell, Table, key_of
 from butfor_services.metrics.figures import Comparison, Metrics
 
-NAMES = {"oa": "OA", "cbi": "CBI", "cbi_size": "Size of CBI", "bias": "Illusion", "causal": "Causal, %", "faulty": "Faulty, %"}
+NAMES = {
+    "oa": "OA",
+    "cbi": "CBI",
+    "cbi_size": "Size of CBI",
+    "bias": "Illusion",
+    "causal": "Causal, %",
+    "faulty": "Faulty, %",
+}
 
 
 def comparison_table(task: str, metrics: Metrics) -> list[Table]:

@@ -22,7 +22,6 @@ from butfor_shared.messages import Sweep
 from butfor_shared.messages.verdicts import CLAIMS
 
 
-
 def illusion_sections(metrics: Metrics, sweeps: Sequence[Sweep]) -> Iterator[Section]:
     for task, rows in by(metrics.scores, lambda row: row.task).items():
         parts = [*_summary(task, rows), *_distributions(task, rows), *_statistics(task, rows)]

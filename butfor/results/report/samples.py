@@ -53,7 +53,9 @@ class FigureSamples:
             queues.append(
                 [
                     Example(
-                        judge, v, [key_of(task, subset, judge, name) for name in _counted_in(v, subset)]
+                        judge,
+                        v,
+                        [key_of(task, subset, judge, name) for name in _counted_in(v, subset)],
                     )
                     for v in verdicts
                 ]

@@ -12,7 +12,6 @@ from butfor_services.metrics.assessing.outcomes import Outcomes, Suite
 from butfor_shared.messages.audits import Draw, JudgeId, Terms
 from butfor_shared.suites import STRUCTURE
 
-
 CASES = np.array([str(number) for number in range(10_000)], object)
 
 

@@ -179,7 +179,10 @@ def _on_scores(family: Sequence[Suite]) -> Iterator[Measure]:
 
 def _on_claims(family: Sequence[Suite]) -> Iterator[Measure]:
     headlines = family[0].outcomes
-    experiments, others = headlines.where(headlines.label == 1), headlines.where(headlines.label != 1)
+    experiments, others = (
+        headlines.where(headlines.label == 1),
+        headlines.where(headlines.label != 1),
+    )
     if experiments.items:
         yield Measure("sensitivity", _names(family), None, (1, -1), (experiments, others))
     yield Measure("causal", _names(family), None, (1,), (others,))
@@ -199,4 +202,9 @@ def _names(family: Sequence[Suite]) -> tuple[str, ...]:
     return tuple(suite.name for suite in family)
 
 
-MEASURES = {"pairs": _on_pairs, "scores": _on_scores, "claims": _on_claims, "summaries": _on_summaries}
+MEASURES = {
+    "pairs": _on_pairs,
+    "scores": _on_scores,
+    "claims": _on_claims,
+    "summaries": _on_summaries,
+}

@@ -84,7 +84,9 @@ def suite_of(table: VerdictTable, judge: JudgeId) -> Suite | None:
     subsets = {name: has[combination] for name, has in table.subsets().items() if name != ALL}
     lowest = lowest_value(table.kind, judge.method)
     details = _root_causes(table, judge, ratings.item.tolist()) if table.kind == "summaries" else {}
-    return Suite(table.task, table.kind, outcomes, subsets, lowest, table.unreadable[judge], details)
+    return Suite(
+        table.task, table.kind, outcomes, subsets, lowest, table.unreadable[judge], details
+    )
 
 
 def _root_causes(table: VerdictTable, judge: JudgeId, items: list[int]) -> dict[str, Array]:

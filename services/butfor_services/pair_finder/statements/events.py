@@ -48,8 +48,14 @@ def merge_retellings(reading: Reading, chain: list[int]) -> list[Told]:
     if not among:
         return []
     same = sigmoid(reading.pairs(among).same)
-    in_chain = np.isin(among, chain)
-    same[np.ix_(in_chain, in_chain)] = -(len(among) ** 2)  # No two of its answers are one event.
+    # Each answer of a chain is an event of its own, and only the first may be the impact.
+    # Nor does one sentence tell an event twice.
+    in_chain, is_deeper = np.isin(among, chain), np.isin(among, chain[1:])
+    is_harm = reading.probability("impact")[among] > 0.5
+    apart = np.outer(in_chain, in_chain) | np.outer(is_deeper, is_harm)
+    sentences = np.array([reading.clauses[statement].sentence for statement in among])
+    apart |= sentences[:, None] == sentences
+    same[apart | apart.T] = -(len(among) ** 2)
     groups = [[among[row] for row in rows] for rows in group_retellings(same)]
     return [_as_event(reading, group) for group in groups]
 
@@ -98,6 +104,7 @@ def _surest(reading: Reading, events: list[Told], chain: list[int]) -> list[Told
 
 def worth_keeping(reading: Reading, chain: list[int]) -> list[int]:
     worth = np.maximum(reading.probability(*CAUSES, "impact"), 5 * reading.chances)
+    worth[[reading.is_question(statement) for statement in range(len(worth))]] = 0
     likeliest = (-worth).argsort(kind="stable")[:MOST_STATEMENTS].tolist()
     kept = {statement for statement in likeliest if worth[statement] > 0.5}
     surest = [reading.chances.argmax(), reading.probability("impact").argmax()]

@@ -10,12 +10,10 @@ from butfor_services.pair_finder.statements.events import Told
 from butfor_services.pair_finder.statements.heads import CAUSES
 from butfor_services.pair_finder.statements.reading import Reading, sigmoid
 
-THRESHOLD = 0.65
-"""The probability above which a link is drawn."""
+THRESHOLD, NEARBY_THRESHOLD = 0.72, 0.58
+"""The probability above which a link is drawn; and one told within two sentences."""
 IMPLIED = 0.001
 """The same for a link that the roles or the layout already imply."""
-EFFECTS, NEARLY = 2, 0.7
-"""A second direct effect is judged too, if it is nearly as likely as the first."""
 ADDRESSES = 0.35
 ACTIONS_AT_ONCE = 50
 
@@ -28,7 +26,7 @@ class Step(NamedTuple):
     evidence: tuple[int, int]
     direct: float
     probability: float
-    threshold: float = THRESHOLD
+    threshold: float
 
 
 Steps = dict[tuple[int, int], Step]
@@ -83,14 +81,18 @@ def _all_steps(reading: Reading, events: list[Told]) -> Iterator[Step]:
         # The head takes both ends for events, of which the reading may be less than sure.
         both_are = (happened[cause.statements].max() * happened[effect.statements].max()) ** 0.5
         probability = round(float(both_are * leads_to[block].mean()), 3)
-        yield Step(a, b, evidence, float(direct[block].max()), probability)
+        here, there = (reading.clauses[statement].sentence for statement in evidence)
+        threshold = NEARBY_THRESHOLD if abs(here - there) <= 1 else THRESHOLD
+        yield Step(a, b, evidence, float(direct[block].max()), probability, threshold)
 
 
 def _onward(events: list[Told], steps: Steps, cause: int) -> list[Step]:
     """An event's likeliest direct effects, and its likeliest impact in case they lead nowhere."""
     onward = [steps[cause, n] for n in range(len(events)) if _may_follow(events[cause], events[n])]
     onward.sort(key=lambda step: -step.direct)
-    direct = [step for step in onward[:EFFECTS] if step.direct > NEARLY * onward[0].direct]
+    # The head leans to impacts, so the likeliest step short of one is judged too.
+    short = [step for step in onward if events[step.effect].role != "impact"]
+    direct = [*onward[:1], *short[:1]]
     if events[cause].role == "impact":
         return direct
     to_impact = _to_impact(events, steps, cause)
@@ -120,5 +122,5 @@ def _ends(step: Step) -> frozenset[int]:
     return frozenset((step.cause, step.effect))
 
 
-def _precedence(step: Step) -> tuple[float, float]:
-    return -step.threshold, step.probability
+def _precedence(step: Step) -> tuple[bool, float]:
+    return step.threshold == IMPLIED, step.probability

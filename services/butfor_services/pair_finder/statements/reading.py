@@ -61,8 +61,14 @@ class Reading:
         is_suspected = self.scores.suspected[statement] > 0
         return bool(self.probability(*CAUSES)[statement] > 0.5 and not is_suspected)
 
+    def is_question(self, statement: int) -> bool:
+        _, end = self.sentences[self.clauses[statement].sentence].span
+        return self.text[end - 1] == "?"
+
     def reads_alone(self, statement: int) -> bool:
-        return reads_alone(self.text[slice(*trim(self.text, self.clauses[statement].span))])
+        clause = self.clauses[statement]
+        words = self.text[slice(*trim(self.text, clause.span))]
+        return clause.kind != "heading" and reads_alone(words)
 
     def pairs(self, among: Sequence[int]) -> PairScores:
         return self.heads.pairs(*self.pair_inputs(among))

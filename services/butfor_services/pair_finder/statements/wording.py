@@ -4,7 +4,10 @@ import re
 
 from butfor_shared.sentences import Span
 
-LEADING = re.compile(r"(?:[\s•*|>,;:.)=–-]|\d\d?:\d\d(?::\d\d)?(?= *[|:–-] ))*")
+TIME = (
+    r"(?:\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d(?::\d\d)?Z?(?: ?(?:[AaPp][Mm]|UTC|GMT|[A-Z]{1,2}[SD]T)\b)*"
+)
+LEADING = re.compile(rf"(?:[\s•*|>,;:)\]=–-]|\.\s|\[?{TIME}(?![\w.]|\s+[a-z]))*")
 TRAILING = " \t\n.,;:|–-("
 POINTS_BACK = re.compile(r"(?:this|that|these|those|it|they|which|and|but|he|she)\b", re.IGNORECASE)
 FEWEST_WORDS = 3
