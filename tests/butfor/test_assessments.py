@@ -94,6 +94,17 @@ def test_too_little_data_is_called_that_with_a_limit_that_settles_it():
     assert assess(model, 1500, limit=few.limit_to_settle).result == "pass"
 
 
+def test_more_items_are_not_advised_where_the_unreadable_answers_decide():
+    def model(prompt):
+        if is_causal(prompt):
+            return "Yes"
+        return "It depends." if says_causal(prompt, 1, 0.8) else "No"
+
+    assessment = assess(model, allow={"answered": 80})
+    assert (assessment.result, assessment.limit_to_settle) == ("inconclusive", None)
+    assert "More items won't help" in assessment.reasons[0]
+
+
 def test_the_limits_can_be_set_and_changing_them_costs_no_call():
     model = planted(1, 0.75)
     assert assess(model, out="run").result == "fail"

@@ -111,7 +111,7 @@ def test_no_two_judges_share_a_colour():
 
 
 def test_a_reader_reaches_the_raw_reply_and_markup_stays_text(provider, page):
-    provider.respond = lambda seen: f"Yes. {MARKUP}"
+    provider.respond = lambda seen: f"{MARKUP} Answer: Yes"
     labels = [{"a": "e1", "b": "e2", "causal": False, "slices": {"kind": MARKUP}}]
     inputs = [
         document(MARKUP, f"🌩 {MARKUP} The storm cut the power.", pairs=labels),
@@ -123,7 +123,7 @@ def test_a_reader_reaches_the_raw_reply_and_markup_stays_text(provider, page):
     example = page.locator("article", has_text="invented cause")
     assert example.locator("mark").all_inner_texts() == ["storm", "cut"]
     example.locator("summary").click()
-    assert example.locator(".reply").inner_text() == f"Yes. {MARKUP}"
+    assert example.locator(".reply").inner_text() == f"{MARKUP} Answer: Yes"
     assert MARKUP in example.locator(".prompt").inner_text()
     assert example.locator(".system").inner_text() == MARKUP
     assert (page.locator("img, b:text('bold')").count(), page.title() == "ran") == (0, False)

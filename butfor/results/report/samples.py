@@ -49,17 +49,11 @@ class FigureSamples:
         queues = []
         for (task, subset, judge), kept in self._kept.items():
             outcomes = sorted(kept, key=lambda outcome: (outcome not in MISTAKES, outcome))
-            verdicts = _in_turn([kept[outcome] for outcome in outcomes])
-            queues.append(
-                [
-                    Example(
-                        judge,
-                        v,
-                        [key_of(task, subset, judge, name) for name in _counted_in(v, subset)],
-                    )
-                    for v in verdicts
-                ]
-            )
+            queue = []
+            for verdict in _in_turn([kept[outcome] for outcome in outcomes]):
+                keys = [key_of(task, subset, judge, name) for name in _counted_in(verdict, subset)]
+                queue.append(Example(judge, verdict, keys))
+            queues.append(queue)
         return _in_turn(queues)
 
 

@@ -78,7 +78,7 @@ class Check(Frozen):
     seems_to_fail: bool = Field(description="Whether more data would probably fail it.")
     statement: str
     examples: tuple[str, ...] = Field(description="The `case` of a few verdicts that it counts.")
-    limit_to_settle: int | None = Field(default=None, description="Items per suite, roughly.")
+    limit_to_settle: int | None = Field(default=None, description="Items per suite, if more help.")
 
     @property
     def is_open(self) -> bool:

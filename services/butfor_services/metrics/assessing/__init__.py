@@ -9,6 +9,7 @@ from butfor_services.metrics.assessing.checks import (
     Tails,
     examples_of,
     growth_to_settle,
+    hangs_on_unreadable,
     hold_to_limit,
     seems_to_fail,
 )
@@ -77,7 +78,7 @@ def _open_suites(checks: Iterable[Check]) -> set[str]:
 def _check(measure: Measure, terms: Terms, tails: Tails, drawn: Mapping[str, int]) -> Check:
     finding = hold_to_limit(measure, terms.limits, tails)
     limit = None
-    if finding.result == "inconclusive":
+    if finding.result == "inconclusive" and not hangs_on_unreadable(finding, terms.limits):
         growth = growth_to_settle(finding, terms.limits, tails)
         limit = _round_up(growth * max(drawn[suite] for suite in measure.suites))
     return Check(
@@ -115,9 +116,11 @@ def _is_mostly_narrowed(suite: Suite) -> bool:
 
 def _limit_to_settle(checks: Sequence[Check]) -> int | None:
     """One check is enough to fail, and all are needed to pass."""
-    limits = [check.limit_to_settle or 0 for check in checks if check.is_open]
-    to_fail = [check.limit_to_settle or 0 for check in checks if check.seems_to_fail]
-    return min(to_fail) if to_fail else max(limits, default=None)
+    to_fail = [c.limit_to_settle for c in checks if c.seems_to_fail and c.limit_to_settle]
+    if to_fail:
+        return min(to_fail)
+    to_pass = [check.limit_to_settle or 0 for check in checks if check.is_open]
+    return max(to_pass) if to_pass and all(to_pass) else None
 
 
 def _round_up(number: float) -> int:

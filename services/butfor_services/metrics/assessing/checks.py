@@ -83,6 +83,15 @@ def seems_to_fail(finding: Finding) -> bool:
     return not least - measure.standard_error <= measure.value <= most + measure.standard_error
 
 
+def hangs_on_unreadable(finding: Finding, limits: Limits) -> bool:
+    """Whether the unreadable answers alone leave it open, so that more data would not help."""
+    measure = finding.measure
+    if not measure.has_bounds or measure.doubt < 2 * measure.standard_error:
+        return False
+    low, high = measure.interval(0.5)
+    return any(low < end < high for end in _allowed(measure.figure, limit_to_pass(measure, limits)))
+
+
 def growth_to_settle(finding: Finding, limits: Limits, tails: Tails) -> float:
     """How many times as much data would probably settle an open check."""
     measure = finding.measure

@@ -41,6 +41,10 @@ def reasons_for(
         caveats.append(
             Reason(f"There is too little data to pass or fail it. {_advice(limit, left, terms)}")
         )
+    elif any(check.is_open for check in checks):
+        caveats.append(
+            Reason("The answers that can't be read leave it open. More items won't help.")
+        )
     doubts = [Reason(c.statement, c.examples) for c in _by_weight(checks) if _is_in_doubt(c)]
     return [*faults[: MOST_REASONS - len(caveats)], *caveats, *doubts][:MOST_REASONS]
 
@@ -81,8 +85,7 @@ def _likewise(checks: Sequence[Check]) -> str:
 
 def _for_pass(checks: Sequence[Check]) -> Iterator[Reason]:
     answered = min(check.value or 0 for check in checks if check.figure == "answered")
-    share = "All" if answered == 100 else f"At least {int(answered)}%"
-    yield Reason(f"{share} of its answers could be read.")
+    yield Reason(f"Its answer rate is {int(answered)}%{'' if answered == 100 else ' or more'}.")
     if accuracy := [check for check in checks if check.figure in AT_LEAST[1:]]:
         yield Reason(" ".join(check.statement for check in accuracy), accuracy[0].examples)
     bias = [check for check in checks if check.figure not in AT_LEAST and not check.subset]
