@@ -78,9 +78,9 @@ def test_the_command_prints_root_causes_and_chains_and_exports(run, tmp_path):
         f"# Outage\n\n{REPORT}".replace("\n", "\r\n").encode("utf-16")
     )
     printed = run(
-        "identify", "outage.md", "--method", "encoder", "--why", "crashed", "--out", "run"
+        "identify", "outage.md", "--method", "encoder", "--why", "checkout", "--out", "run"
     )
-    assert all(part in printed for part in ("Root cause", "Impact", "Why 'crashed'?"))
+    assert all(part in printed for part in ("Root cause", "Impact", "Why 'checkout'?"))
     assert "rotation" in printed.partition("Why")[2]
     run("report", "run", "--mermaid", "graphs.md", "--csv", "tables")
     assert "flowchart TD" in Path("graphs.md").read_text()

@@ -108,7 +108,7 @@ def _to_impact(events: list[Told], steps: Steps, cause: int) -> list[Step]:
 
 def _implied(step: Step, certainty: float) -> Step:
     """It holds if the root cause is right, so it is at least as likely as that."""
-    return step._replace(probability=max(step.probability, certainty), threshold=IMPLIED)
+    return step._replace(probability=max(step.probability, round(certainty, 3)), threshold=IMPLIED)
 
 
 def _may_follow(cause: Told, effect: Told) -> bool:

@@ -57,9 +57,9 @@ class Reading:
         """That each statement has one of these roles."""
         return self.roles[:, [ROLES.index(role) for role in roles]].sum(axis=1)
 
-    def tells_a_cause(self, statement: int) -> bool:
+    def may_be_a_cause(self, statement: int) -> bool:
         is_suspected = self.scores.suspected[statement] > 0
-        return bool(self.probability(*CAUSES)[statement] > 0.5 and not is_suspected)
+        return bool(self.probability(*CAUSES)[statement] > 0.2 and not is_suspected)
 
     def is_question(self, statement: int) -> bool:
         _, end = self.sentences[self.clauses[statement].sentence].span

@@ -14,7 +14,7 @@ LONGEST_ANSWER = 3
 def answers_to_whys(reading: Reading) -> list[int]:
     """The statement that answers each question of the longest run, the deepest cause last.
 
-    Such a run often peters out in "nobody knows", so it ends at the last answer that is a cause.
+    Such a run often peters out in "nobody knows", so it ends at the last answer that may be a cause.
     """
     questions = max(_runs_of_questions(reading), key=len, default=[])
     if len(questions) < FEWEST_QUESTIONS:
@@ -25,7 +25,7 @@ def answers_to_whys(reading: Reading) -> list[int]:
         told = [place for place, clause in clauses if question < clause.sentence < following]
         if told:
             answers.append(max(told, key=lambda place: reading.scores.answer[place]))
-    while answers and not reading.tells_a_cause(answers[-1]):
+    while answers and not reading.may_be_a_cause(answers[-1]):
         answers.pop()
     return answers
 

@@ -4,9 +4,8 @@ import re
 
 from butfor_shared.sentences import Span
 
-TIME = (
-    r"(?:\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d(?::\d\d)?Z?(?: ?(?:[AaPp][Mm]|UTC|GMT|[A-Z]{1,2}[SD]T)\b)*"
-)
+ZONE = r" ?(?:[AaPp][Mm]|UTC|GMT|[A-Z]{1,2}[SD]T)\b"
+TIME = rf"(?:\d{{4}}-\d\d-\d\d[T ])?\d\d?:\d\d(?::\d\d)?Z?(?:{ZONE})*"
 LEADING = re.compile(rf"(?:[\s•*|>,;:)\]=–-]|\.\s|\[?{TIME}(?![\w.]|\s+[a-z]))*")
 TRAILING = " \t\n.,;:|–-("
 POINTS_BACK = re.compile(r"(?:this|that|these|those|it|they|which|and|but|he|she)\b", re.IGNORECASE)
