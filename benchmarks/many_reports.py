@@ -1,6 +1,6 @@
 """The cost of grouping 200 and 2,000 reports, and how soon their page opens.
 
-The reports are those of BUTFOR_REPORTS, or the examples. Each is analysed once, and its copies
+The reports are those of BENCH_REPORTS, or the examples. Each is analysed once, and its copies
 differ in a number that is added to every statement, so that no meaning is reused.
 """
 

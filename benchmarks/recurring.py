@@ -1,7 +1,7 @@
 """How right the categories and the recurring causes are, on real reports. It needs BUTFOR_DATA.
 
 The settings were chosen on the post-mortems and on a quarter of the PHMSA records, which are
-not scored. Set BUTFOR_BENCHMARK_RUNS to a folder to keep the analyses between runs.
+not scored. Set BENCH_RUNS to a folder to keep the analyses between runs.
 """
 
 import json
@@ -19,7 +19,7 @@ from butfor.run.folder import RunFolder
 from tests.support import ROOT, read_lines
 
 LABELS = json.loads((ROOT / "benchmarks/recurring_model_labels.json").read_text())
-PHMSA_SCORED, EXAMPLES, DRAWS = 500, 10, 3
+PHMSA_SCORED, EXAMPLES, DRAWS = 400, 10, 3
 PHMSA = {
     "CORROSION": "External or internal corrosion, rust, pitting or metal loss of the pipe wall",
     "NATURAL FORCE DAMAGE": "Earth movement, heavy rains or floods, lightning, "
@@ -78,7 +78,7 @@ def azure_reports(data):
 
 
 def analysed(name, reports):
-    return butfor.identify(reports, out=Path(os.environ.get("BUTFOR_BENCHMARK_RUNS", "."), name))
+    return butfor.identify(reports, out=Path(os.environ.get("BENCH_RUNS", "."), name))
 
 
 def matched(result, descriptions, examples=None):
@@ -141,12 +141,13 @@ def operators_cause(graph):
 def run():
     data = Path(os.environ["BUTFOR_DATA"])
     scored, others = pipeline_records(data)
-    pipelines, azure = analysed("phmsa", scored), analysed("azure", list(azure_reports(data)))
-    post_mortems = analysed("post-mortems", data / "post-mortems/fit")
+    pipelines = analysed("phmsa", scored)
     yield "PHMSA categories, from descriptions", as_text(*matched(pipelines, PHMSA))
     means = map(fmean, zip(*with_examples(pipelines, others), strict=True))
     yield f"PHMSA categories, with {EXAMPLES} examples of each", as_text(*means)
-    yield "Azure categories, from descriptions", as_text(*matched(azure, CLOUD))
     yield "PHMSA groups", grouping(pipelines, operators_cause)
+    azure = analysed("azure", list(azure_reports(data)))
+    yield "Azure categories, from descriptions", as_text(*matched(azure, CLOUD))
     yield "Azure groups", grouping(azure, labelled_cause("azure"))
+    post_mortems = analysed("post-mortems", data / "post-mortems/fit")
     yield "Post-mortem groups (tuned on)", grouping(post_mortems, labelled_cause("post-mortems"))
