@@ -120,7 +120,7 @@ def _show_report(review: Review, place: int) -> None:
     if graph.category:
         _line("Category", graph.category)
     if lacks_action(graph):
-        _line("Action items", "None addresses the root cause")
+        _line("Action items", "None found for the root cause")
     if similar := review.similar.get(place):
         _line("Similar to", _some([review.graphs[other].id for other in similar]))
     if graph.corrected:
@@ -141,7 +141,7 @@ def _show_overview(review: Review) -> None:
     if categories := Counter(graph.category for graph in graphs if graph.category):
         _line("Categories", ", ".join(f"{name} {n:,}" for name, n in categories.most_common()))
     if lacking := sum(map(lacks_action, graphs)):
-        _line("No action", f"In {lacking:,}, no action item addresses the root cause")
+        _line("No action", f"In {lacking:,}, no action item was found for the root cause")
     for number, group in enumerate(review.groups[:MOST_GROUPS]):
         name = f"{len(group.members):,} times: {review.name_of(group)}"
         _line("" if number else "Recurring", name)

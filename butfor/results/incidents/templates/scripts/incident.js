@@ -114,7 +114,7 @@ function drawFinding(report, record, events, told) {
       quote && !isQuote && h("blockquote", null, quote),
       role && h("p.tags", null,
         !rank && categoryTag(report.category),
-        record.withoutAction.includes(id) && h("span.lacking", null, "No action item")));
+        record.withoutAction.includes(id) && h("span.lacking", null, "No action item found")));
   });
   const headline = report.isTemplate ? "This is a blank template" : run.headlines[report.finding];
   const corrections = record.corrections.flatMap(describeCorrection);
@@ -145,7 +145,7 @@ function drawActions(record, told) {
   const drawAction = ({ id, addresses }) =>
     [told(id), addresses.some((name) => roots.includes(name)) && h("span.faint", null, "For the root cause")];
   return (actions.length > 0 || record.withoutAction.length > 0) && section("Action items",
-    record.withoutAction.length > 0 && [h("h3.lacking", null, "Causes with no action item"), list(record.withoutAction.map((name) => told(name)))],
+    record.withoutAction.length > 0 && [h("h3.lacking", null, "None found for"), list(record.withoutAction.map((name) => told(name)))],
     actions.length > 0 && [record.withoutAction.length > 0 && h("h3", null, "Planned"), list(actions.map(drawAction))],
     responses.length > 0 && h("details", null, h("summary", null, "What was done at the time"), list(responses.map(({ label }) => label))));
 }

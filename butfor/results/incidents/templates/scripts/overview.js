@@ -150,7 +150,7 @@ function drawRow(report) {
     h("div.tags", null,
       categoryTag(report.category),
       report.group && h("span.faint", null, `Recurs ${report.group.members.length}×`),
-      report.lacksAction && h("span.lacking", null, "No action item"),
+      report.lacksAction && h("span.lacking", null, "No action item found"),
       report.isCorrected && h("span.corrected", null, "Corrected")));
 }
 
