@@ -13,7 +13,7 @@ from butfor_shared.messages.proposals import KEYLESS, is_same
 UNEXPLAINED = 0.2
 """At this share of yes, a report leaves its cause unexplained about as often as not."""
 UNEXPLAINED_WEIGHT = 0.7
-KEYLESS_NONE = 0.2
+KEYLESS_NONE = 0.3
 """The chance that a report has a cause, if the keyless reading finds none."""
 DENIED = 0.05
 """A cause with a smaller P1 is not taken from a model."""
