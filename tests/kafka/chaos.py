@@ -99,9 +99,11 @@ class Chaos:
         with (self.cluster.folder / "command.log").open("w") as log:
             self.command = subprocess.Popen(self.arguments, stdout=subprocess.DEVNULL, stderr=log)
 
+    def _said(self):
+        return (self.cluster.folder / "command.log").read_text()
+
     def _ends_with(self, status, reason):
-        ended = self.command.wait(600)
-        said = (self.cluster.folder / "command.log").read_text()
+        ended, said = self.command.wait(600), self._said()
         assert (ended, reason in said, "Traceback" in said) == (status, True, False), said
 
     def _resubmit_beside_a_broken_replica(self):
@@ -110,7 +112,7 @@ class Chaos:
         assert cli("kafka", "cancel", self.cluster.folder / "run").returncode == 0
         self._ends_with(3, "The sweep was cancelled")
         self._submit()
-        wait_until(lambda: "is on Kafka" in (self.cluster.folder / "command.log").read_text())
+        wait_until(lambda: "is on Kafka" in self._said() or self.command.poll() is not None, 300)
 
     def _fill_disk(self):
         """No file can grow past its first page. The log is shorter than that."""
