@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from butfor_services.pair_finder.claims.sentences import said_in
+from butfor_services.pair_finder.claims.sentences import openings, said_in
 from butfor_shared.claims.weakening import as_association, as_suspicion
 
 PIECES = ["Cause:", "\n", "- ", "1. ", "This ", "ice caused it", ". ", " ", "**", "#", "é"]
@@ -56,3 +56,12 @@ def test_a_hedge_goes_in_place_only_where_that_is_safe(claim, weaker):
 def test_a_correlation_is_worded_as_one():
     assert as_association("Tea boosts pay") == "Tea is associated with higher pay"
     assert as_association("How tea boosts pay").startswith("An association, not a proven cause")
+
+
+def test_a_chain_is_cut_before_its_later_links():
+    first = "The pump failed because a worn seal let water in"
+    assert openings(f"{first}, causing a flood, which closed the road.") == [
+        f"{first}.",
+        f"{first}, causing a flood.",
+    ]
+    assert openings("The seal, which was worn, let water in.") == []

@@ -2,7 +2,8 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -14,6 +15,7 @@ from butfor_shared.claims.models import Tokens
 from training.claims.graphs import from_graphs
 from training.claims.labels import DEVELOPMENT, Labelled, read_labels
 from training.claims.network import Example, Network, fit
+from training.claims.studies import studies
 from training.claims.wordings import claims_of, retold
 
 ROOM = 140
@@ -33,13 +35,20 @@ def examples_of(sources: list[Labelled], rng: Random) -> Iterator[Example]:
             yield tokens.of_pair(evidence, claim), FINDINGS.index(finding)
 
 
-def retold_examples(sources: list[Labelled], count: int, rng: Random) -> Iterator[Example]:
-    tokens = Tokens()
+def retold_examples(sources: list[Labelled], count: int, rng: Random) -> list[Example]:
     relations = [labelled.relations for labelled in sources if labelled.relations]
     strangers = [relation.chain[0] for found in relations for relation in found]
-    for _ in range(count):
-        for report, claim, finding in retold(rng.choice(relations), strangers, rng):
-            yield tokens.of_pair(tokens.of(report), claim), FINDINGS.index(finding)
+    reports = (retold(rng.choice(relations), strangers, rng) for _ in range(count))
+    return short_examples(chain.from_iterable(reports))
+
+
+def short_examples(claims: Iterable[tuple[str, str, str]]) -> list[Example]:
+    """From sources that are shown whole."""
+    tokens = Tokens()
+    return [
+        (tokens.of_pair(tokens.of(source), claim), FINDINGS.index(finding))
+        for source, claim, finding in claims
+    ]
 
 
 def fitted_sources(data: Path) -> tuple[list[Labelled], list[Labelled]]:
@@ -72,8 +81,9 @@ def second_pass(network: Network, data: Path) -> None:
     free = [one for one in free if one.source.text not in kept_back]
     examples = [
         *examples_of(real + written + free, rng),
-        *retold_examples(real + written, 250, rng),
+        *retold_examples(real + written, 200, rng),
     ]
+    examples += short_examples(studies(220, rng))
     print(Counter(FINDINGS[finding] for _, finding in examples), sum(len(i) for i, _ in examples))
     fit(network, [examples], batch=8, rate=6e-4)
 

@@ -9,11 +9,11 @@ from random import Random
 from training.claims.labels import Labelled, Phrase, Relation
 
 
-def _lines(text: str) -> list[str]:
+def split_wordings(text: str) -> list[str]:
     return [wording.strip() for wording in text.replace("\n", "|").split("|") if wording.strip()]
 
 
-ASSERTED = _lines("""
+ASSERTED = split_wordings("""
     {a} caused {b} | {a} led to {b} | {a} resulted in {b} | {a} triggered {b}
     {b} was caused by {a} | {b} was due to {a} | {b} resulted from {a} | {b} stemmed from {a}
     {B} because {A} | {B} because of {a} | {B} due to {a} | {B} as a result of {a}
@@ -24,14 +24,14 @@ ASSERTED = _lines("""
     {a} was the cause of {b} | {b} was traced to {a} | {B} because {A} | {a} caused {b}
     the reason {B} was that {A} | {a} was to blame for {b} | owing to {a}, {B}
 """)
-HEDGED = _lines("""
+HEDGED = split_wordings("""
     {a} may have caused {b} | {a} might have led to {b} | {b} was probably caused by {a}
     {B}, possibly because {A} | {b} was likely due to {a} | {a} could have contributed to {b}
     {a} is suspected of causing {b} | {B}, probably as a result of {a} | {a} may explain {b}
     it is possible that {B} because {A} | {b} is thought to have resulted from {a}
     {a} is a possible cause of {b} | {a} likely triggered {b} | {B}, perhaps because of {a}
 """)
-CHAINS = _lines("""
+CHAINS = split_wordings("""
     {a} caused {m}, which led to {b} | {A}, causing {m} and then {b}
     {b} was caused by {m}, which resulted from {a} | {B} after {a} led to {m}
     {A}, which resulted in {m}, so {B} | {B} because {M}, as a result of {a}
@@ -39,7 +39,7 @@ CHAINS = _lines("""
 """)
 REPORTED = {
     "supported": ASSERTED
-    + _lines("""
+    + split_wordings("""
         {A}. This caused {b} | {A}. As a result, {B} | {B}. The investigation found the cause: {A}
         {B}. This was because {A} | {A}, and therefore {B} | when {A}, {B} | {A}. Consequently {B}
         {B}. Root cause: {A} | {B}. We suspected {a}, and tests confirmed it | {A}, meaning {B}
@@ -47,7 +47,7 @@ REPORTED = {
         {B}. The root cause was {a} | {A} and {B} | {B}. We traced this to {a}
     """),
     "suspected": HEDGED
-    + _lines("""
+    + split_wordings("""
         {B}. One theory is that {A}, but this is unconfirmed | {B}. We suspect {a}
         {B}. Our best guess is that {A} | {B}. It is unclear whether {a} played a part
         {A}. {B}. We could not establish whether the two are connected
@@ -55,12 +55,12 @@ REPORTED = {
         {B}. This seems to be related to {a}, though we have no proof
         {B}, presumably because {A} | {B}. {a} could not be ruled out
     """),
-    "associated": _lines("""
+    "associated": split_wordings("""
         {a} was associated with {b} | {b} correlated with {a} | {a} was linked to {b} in the data
         {b} was more common when {A} | we found a strong correlation between {a} and {b}
         in an observational study, {a} predicted {b} | {b} tended to go together with {a}
     """),
-    "unsupported": _lines("""
+    "unsupported": split_wordings("""
         {B}. {a} was ruled out | {B}. There was no sign of {a} | {B}. The cause is unknown
         {A}, but this was unrelated to {b} | {B}. We first blamed {a}, but it played no part
         {B}. Separately, {A} | {B} | {B}. Later that week, {A} | {a} did not cause {b}

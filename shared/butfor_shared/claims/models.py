@@ -13,7 +13,7 @@ Floats = NDArray[np.float32]
 ENTAILMENT = Checkpoint(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 )
-CLASSIFIER_LAYERS = 8
+CLASSIFIER_LAYERS = 10
 """How many of the twelve the classifier runs."""
 LONGEST_CLAIM = 160
 """In tokens. The rest of a longer one is not read."""

@@ -76,4 +76,4 @@ class CheckerError(Frozen):
     misses: float = Field(description="Faulty claims that it passes.")
 
 
-CHECKER_ERROR = CheckerError(false_alarms=12.5, misses=37.5)
+CHECKER_ERROR = CheckerError(false_alarms=6.4, misses=11.3)

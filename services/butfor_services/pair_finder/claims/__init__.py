@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from butfor_services.pair_finder.claims.evidence import Sentences
-from butfor_services.pair_finder.claims.findings import load_finder
+from butfor_services.pair_finder.claims.findings import FINDINGS, load_finder
 from butfor_services.pair_finder.claims.roots import find_root_causes, is_told
-from butfor_services.pair_finder.claims.sentences import Said, said_in
+from butfor_services.pair_finder.claims.sentences import Said, openings, said_in
 from butfor_shared.claims import CAUSAL, classify_all
 from butfor_shared.claims.weakening import as_association, as_suspicion
 from butfor_shared.inference import in_parallel
 from butfor_shared.messages import Block
-from butfor_shared.messages.summaries import Checked, CheckedClaim, Fault
+from butfor_shared.messages.summaries import Checked, CheckedClaim, Fault, Status
 
 ROOM = 200
 """How many tokens of the source each claim is held against."""
@@ -40,8 +41,15 @@ class Source:
         )
 
     def hold(self, claims: Sequence[Said]) -> list[CheckedClaim]:
-        evidence = [(claim, self._sentences.bearing_on(claim.in_context, ROOM)) for claim in claims]
-        return in_parallel(lambda pair: _hold(*pair, self._sentences), evidence)
+        """A chain is held in its openings too, since true links can hide a false one."""
+        trials = [
+            (claim, words, self._sentences.bearing_on(words, ROOM))
+            for claim in claims
+            for words in (claim.in_context, *openings(claim.in_context))
+        ]
+        held = in_parallel(lambda trial: _hold(*trial, self._sentences), trials)
+        by_claim = groupby(held, key=lambda one: one.span)
+        return [min(tried, key=lambda one: one.probability) for _, tried in by_claim]
 
     @cached_property
     def _sentences(self) -> Sentences:
@@ -62,27 +70,29 @@ def read_source(
     return Source(text, blocks, root_causes)
 
 
-def _hold(claim: Said, places: list[int], sentences: Sentences) -> CheckedClaim:
-    found = load_finder().probabilities(sentences.tokens_of(places, ROOM), claim.in_context)
+def _hold(claim: Said, words: str, places: list[int], sentences: Sentences) -> CheckedClaim:
+    """`words` are the claim, or an opening of it. A copy of a sentence needs no model."""
+    found = dict.fromkeys(FINDINGS, 0.0)
+    if (copied := sentences.place_of(claim.in_context)) is not None:
+        places, found["supported"] = [copied], 1.0
+    elif places:
+        found = load_finder().probabilities(sentences.tokens_of(places, ROOM), words)
     faults: dict[Fault, float] = {
-        "overstated": found["suspected"] + found["associated"],
-        "reversed": found["reversed"],
         "unsupported": found["unsupported"],
+        "reversed": found["reversed"],
+        "overstated": found["suspected"] + found["associated"],
     }
-    fault = max(faults, key=faults.__getitem__) if places else "unsupported"
-    probability = found["supported"] if places else 0.0
-    if (copied := sentences.place_of(claim.words)) is not None:
-        places, probability = [copied], 1.0
-    is_overstated = probability <= 0.5 and fault == "overstated"
+    fault = max(faults, key=faults.__getitem__)
+    status: Status = "supported" if found["supported"] > 0.5 else fault
     weaken = as_suspicion if found["suspected"] > found["associated"] else as_association
     quote_span = sentences.span_to_quote(places)
     return CheckedClaim(
         claim=claim.words,
         span=claim.span,
-        status="supported" if probability > 0.5 else fault,
-        probability=round(probability, 3),
+        status=status,
+        probability=round(found["supported"], 3),
         likeliest_fault=fault,
         quote=sentences.text[slice(*quote_span)],
         quote_span=quote_span,
-        weaker=weaken(claim.words) if is_overstated else None,
+        weaker=weaken(claim.words) if status == "overstated" else None,
     )

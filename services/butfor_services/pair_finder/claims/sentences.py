@@ -10,6 +10,8 @@ BULLET = re.compile(r"(?:[-*•#>]+|\d{1,2}[.)])\s+")
 REFERS_BACK = re.compile(
     r"(?:this|that|these|it|as a result|consequently|therefore|so|because of this)\b", re.IGNORECASE
 )
+NEXT_LINK = re.compile(r", (?:which|so|(?:(?:likely|possibly|probably) [a-z]+ed|[a-z]{2,}ing))\b")
+FEWEST_WORDS, MOST_OPENINGS = 7, 2
 
 
 class Said(NamedTuple):
@@ -37,3 +39,9 @@ def said_in(summary: str) -> list[Said]:
             said.pop()
         said.append(Said(words, (start, end), before + words))
     return said
+
+
+def openings(claim: str) -> list[str]:
+    """A chain of causes, cut short before its later links. If it is true, so is each of these."""
+    cut = [f"{claim[: link.start()]}." for link in NEXT_LINK.finditer(claim)]
+    return [opening for opening in cut if len(opening.split()) >= FEWEST_WORDS][:MOST_OPENINGS]
