@@ -10,8 +10,8 @@ from butfor_services.pair_finder.statements.events import Told
 from butfor_services.pair_finder.statements.heads import CAUSES
 from butfor_services.pair_finder.statements.reading import Reading, sigmoid
 
-THRESHOLD, NEARBY_THRESHOLD = 0.72, 0.58
-"""The probability above which a link is drawn; and one told within two sentences."""
+THRESHOLD, NEARBY_THRESHOLD, IN_TURN_THRESHOLD = 0.72, 0.58, 0.45
+"""The probability above which a link is drawn; one within two sentences; one to the next event."""
 IMPLIED = 0.001
 """The same for a link that the roles or the layout already imply."""
 ADDRESSES = 0.35
@@ -38,6 +38,7 @@ def likely_steps(reading: Reading, events: list[Told], chain: list[int]) -> list
         return []
     steps = {(step.cause, step.effect): step for step in _all_steps(reading, events)}
     chosen = [step for place in range(len(events)) for step in _onward(events, steps, place)]
+    chosen += _told_in_turn(reading, events, steps)
     by_pair = {_ends(step): step for step in sorted(chosen, key=_precedence)}
     if not chain:
         return sorted(by_pair.values())
@@ -101,6 +102,18 @@ def _onward(events: list[Told], steps: Steps, cause: int) -> list[Step]:
     return [*direct, *to_impact]
 
 
+def _told_in_turn(reading: Reading, events: list[Told], steps: Steps) -> Iterator[Step]:
+    """A chain is mostly told in order, so the next event in a paragraph needs less evidence."""
+    told = sorted((s, place) for place, event in enumerate(events) for s in event.statements)
+    for (first, cause), (second, effect) in pairwise(told):
+        here, there = reading.clauses[first].sentence, reading.clauses[second].sentence
+        is_next = there == here or (there == here + 1 and not reading.sentences[there].opens_line)
+        if is_next and _may_follow(events[cause], events[effect]):
+            step = steps[cause, effect]
+            if step.probability > steps[effect, cause].probability:
+                yield step._replace(evidence=(first, second), threshold=IN_TURN_THRESHOLD)
+
+
 def _to_impact(events: list[Told], steps: Steps, cause: int) -> list[Step]:
     onward = [steps[cause, n] for n, event in enumerate(events) if event.role == "impact"]
     return sorted(onward, key=lambda step: -step.probability)[:1]
@@ -123,4 +136,4 @@ def _ends(step: Step) -> frozenset[int]:
 
 
 def _precedence(step: Step) -> tuple[bool, float]:
-    return step.threshold == IMPLIED, step.probability
+    return step.threshold == IMPLIED, step.probability - step.threshold
