@@ -4,14 +4,12 @@ The reports are those of BENCH_REPORTS, or the examples. Each is analysed once, 
 differ in a number that is added to every statement, so that no meaning is reused.
 """
 
-import shutil
 import time
 from dataclasses import replace
 from itertools import cycle, islice
 
-from playwright.sync_api import sync_playwright
-
 import butfor
+from benchmarks.browser import offline_page
 from benchmarks.tools import copy_reports
 from butfor.results.incidents.page import identify_page
 from butfor.results.incidents.reviews import Source
@@ -49,10 +47,8 @@ def grouped(review, count):
 
 def opened(file):
     """Seconds until the index shows, and until the last report does."""
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        page, started = browser.new_context(offline=True).new_page(), time.monotonic()
+    with offline_page() as page:
+        started = time.monotonic()
         page.goto(file.as_uri())
         page.locator(".index a").first.wait_for()
         shown = time.monotonic()

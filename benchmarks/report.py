@@ -1,12 +1,10 @@
 """The report of 100,800 verdicts, with every table: three models, five methods, six trials."""
 
 import os
-import shutil
 import time
 
-from playwright.sync_api import sync_playwright
-
 import butfor
+from benchmarks.browser import offline_page
 from tests.fakes.provider import FakeProvider, by_prompt
 
 METHODS = ["direct", "cot", "adversarial", "vote", "potential-outcomes"]
@@ -23,10 +21,8 @@ def run():
         models = ["openai/a", "openai/b", "openai/c"]
         result = butfor.audit("structure", model=models, method=METHODS, trials=6, samples=2)
     report = result.folder / "report.html"
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        page, started = browser.new_context(offline=True).new_page(), time.monotonic()
+    with offline_page() as page:
+        started = time.monotonic()
         page.goto(report.as_uri())
         page.locator("button[data-cell]").first.click()
         seconds = time.monotonic() - started
