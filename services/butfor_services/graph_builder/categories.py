@@ -15,7 +15,9 @@ from butfor_shared.messages.categories import DEFAULT_CATEGORIES, OTHER, Categor
 LEAST_SHARE, LEAST_FIT = 0.25, 0.3
 """Below these a root cause is `Other`: for the default categories, and for the user's."""
 KEYWORD, STEM_LETTERS, SHARPNESS = 0.1, 6, 4
-SAME_FAULT, RIDGE = 0.5, 0.5
+SAME_FAULT = 0.5
+RIDGE, REPORT_RIDGE, LONGEST_STATEMENT = 0.5, 3, 40
+"""An example of more words is a whole report. Most of that isn't its cause, so it teaches less."""
 
 
 def category_names(categories: Sequence[Category]) -> list[str]:
@@ -51,7 +53,10 @@ class Categoriser:
             # Kernel ridge regression on the errors of the guess.
             right = np.array([[name == each for each in self._names] for name, _ in examples])
             errors = right - np.array([self._guess(vector, ()) for vector in self._examples])
-            nearness = self._nearness(self._examples) + RIDGE * np.eye(len(examples))
+            words = [len(text.split()) for each in categories for text in each.examples]
+            ridges = [REPORT_RIDGE if count > LONGEST_STATEMENT else RIDGE for count in words]
+            ridges += [RIDGE] * (len(examples) - len(words))
+            nearness = self._nearness(self._examples) + np.diag(ridges)
             self._lessons = np.linalg.solve(nearness, errors)
 
     def sort(self, graph: Graph, text: str) -> Graph:
