@@ -18,14 +18,19 @@ def megabytes(folder):
     return sum(path.lstat().st_size for path in Path(folder).rglob("*")) / 1e6
 
 
+def files_in(package):
+    files = (path for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return {path.relative_to(package) for path in files}
+
+
 def try_out(name, requirement):
     subprocess.run([sys.executable, "-m", "venv", name], check=True)
     pinned = ["--constraint", ROOT / "constraints.txt"]
     subprocess.run([f"{name}/bin/python", *PIP, "install", *pinned, requirement], check=True)
     (packages,) = Path(name).glob("lib/*/site-packages")
     assert not (packages / "torch").exists()
-    shipped = [len(list(place.rglob("*.safetensors"))) for place in (packages, ROOT / "services")]
-    assert shipped[0] == shipped[1] > 0
+    for package in ("butfor", "services/butfor_services", "shared/butfor_shared"):
+        assert files_in(packages / Path(package).name) == files_in(ROOT / package)
     butfor = Path(name, "bin/butfor").resolve()
     with FakeProvider(lambda seen: "Yes" if "yes or no" in seen.question else "50") as provider:
         source = write_lines("in.jsonl", documents(3))
