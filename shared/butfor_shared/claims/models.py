@@ -14,7 +14,7 @@ ENTAILMENT = Checkpoint(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 )
 CLASSIFIER_LAYERS = 10
-"""How many of the twelve the classifier runs."""
+"""How many of its twelve layers the classifier runs."""
 LONGEST_CLAIM = 160
 """In tokens. The rest of a longer one is not read."""
 
@@ -36,7 +36,7 @@ class Head:
 class Tokens:
     def __init__(self) -> None:
         self._tokenizer = ENTAILMENT.tokenizer()
-        self._first, self._last = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._first, self._last = self._tokenizer.encode("").ids
         # Without this, a text that holds "[SEP]" could pass for two.
         self._tokenizer.encode_special_tokens = True
 

@@ -74,10 +74,10 @@ class Sentences:
         return self._places.get(words)
 
     def span_to_quote(self, places: Sequence[int]) -> Span:
-        """The most telling sentence, with the next most telling if that stands beside it."""
+        """The most telling sentence, with the next most telling if that is beside it on its line."""
         if not places:
             return 0, 0
         first, last = min(places[:2]), max(places[:2])
-        if last - first > 1 or self.text[self.spans[first][1] : self.spans[last][0]].strip():
+        if last - first > 1 or self.text[self.spans[first][1] : self.spans[last][0]].strip(" "):
             first = last = places[0]
         return self.spans[first][0], self.spans[last][1]
