@@ -9,6 +9,7 @@ import tomllib
 import pytest
 import typer
 
+from butfor.cli import GATE_TRIPPED
 from butfor.cli.app import app
 from butfor_shared.settings import Settings
 from tests.support import ROOT, labelled, write_lines
@@ -39,7 +40,7 @@ def test_every_command_parses(arguments):
 
 
 @pytest.mark.xdist_group("hf")
-@pytest.mark.parametrize("page", ["identify", "audit", "illusion"])
+@pytest.mark.parametrize("page", ["identify", "illusion"])
 def test_each_guides_first_command_runs(page, data, monkeypatch, tmp_path):
     monkeypatch.setenv("BUTFOR_DATA", str(data))
     (tmp_path / "examples").symlink_to(ROOT / "examples")
@@ -66,7 +67,8 @@ def test_a_pages_commands_run_in_order(page, data, provider, monkeypatch, tmp_pa
             del arguments[at : at + 2]
         if arguments[0] != "serve":
             few = ["--limit", "12"] if arguments[0] == "audit" else []
-            assert not app([*arguments, *few], standalone_mode=False)
+            status = app([*arguments, *few], standalone_mode=False) or 0
+            assert status in ({0, GATE_TRIPPED} if "--fail-if" in arguments else {0})
     assert list(tmp_path.glob("runs/*/report.html"))
 
 
@@ -75,11 +77,14 @@ def test_a_pages_commands_run_in_order(page, data, provider, monkeypatch, tmp_pa
     ("page", "holds"),
     [
         ("identify", "'rotation' in graph.labels[graph.root_causes[0]]"),
-        ("encoder", "reading.score(reading.candidates()).sum() > reading.threshold"),
+        ("ask", "answer.would_have_happened is False"),
+        ("results", "len(result.graphs) == 3"),
+        ("models", "result.verdicts[0].causal"),
         ("claims", "classify('Coffee may cut risk of stroke') == 'conditional'"),
     ],
 )
-def test_the_python_snippets_run(page, holds):
+def test_the_python_snippets_run(page, holds, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     (snippet,) = blocks("python", [ROOT / f"docs/{page}.md"])
     exec(snippet, names := {})
     assert eval(holds, names)

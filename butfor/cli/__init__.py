@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that --help is quick."""
 
+import gc
 import logging
 import os
 import sqlite3
@@ -18,6 +19,8 @@ def main() -> None:
     logging.getLogger().addHandler(logging.NullHandler())
     # An installed plugin of pydantic's could record users' text.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # A sweep makes many objects and few cycles, and collecting often takes a third of its CPU.
+    gc.set_threshold(200_000, 10, 10)
     try:
         app(prog_name="butfor")
     except BadInput as error:

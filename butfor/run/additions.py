@@ -55,6 +55,9 @@ class Additions:
             log.info(message, len(self.unchanged), since)
         if others and not prune:
             log.info("Kept from earlier commands: %d (--prune would erase them)", len(others))
+        elsewhere = {entry.id for entry in folder.documents.entries() if entry.sweep != sweep}
+        for name in sorted(elsewhere & folder.unfinished()):
+            log.warning("%s is unfinished, with other settings; name it again, or remove it", name)
         if folder.manifest.sweep.models:
             self._count_reuse(folder)
 

@@ -11,8 +11,6 @@ from filelock import FileLock, Timeout
 from butfor.run.documents import Documents, Entry, Recipe
 from butfor.run.export_list import ExportList
 from butfor.run.files import hide_folder, write_whole
-from butfor.run.files import make_private as make_private
-from butfor.run.files import write_privately as write_privately
 from butfor.run.manifest import SETTINGS, Manifest, read_manifest
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.model_gateway.store import AnswerStore

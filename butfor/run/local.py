@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from butfor.results.outputs import write_results
 from butfor.results.result import Result
+from butfor.run.built_in import load_weights
 from butfor.run.folder import RunFolder
 from butfor.run.plan import Plan, Watch
 from butfor.run.rounds import rounds
@@ -62,7 +63,7 @@ async def _run_on_transport(plan: Plan, watch: Watch) -> Result:
         from butfor.run.remote import run_on_kafka
 
         return await run_on_kafka(plan, watch)
-    await run_locally(plan.load_models)
+    await run_locally(load_weights, plan.sweep, plan.source)
     with plan.open_folder() as folder:
         log.info(
             "Text is sent to: %s", ", ".join(plan.hosts) or "nowhere; it stays in this process"

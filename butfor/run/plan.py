@@ -10,6 +10,7 @@ from typing import Any
 
 from butfor.results.gates import Gate
 from butfor.run.additions import Additions, Holdings
+from butfor.run.built_in import digest_of_used
 from butfor.run.calibrations import choose, read_calibration
 from butfor.run.conflicts import conflicts
 from butfor.run.default_folder import default_folder
@@ -23,11 +24,7 @@ from butfor_services.dataset_producer.inputs import Input, read_documents
 from butfor_services.graph_builder.corrections import read_corrections
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.providers import connect_all
-from butfor_services.pair_finder.checking import load_checker
-from butfor_services.pair_finder.scoring import load_models, needs_encoder, weights_digest
-from butfor_services.prompt_renderer.variants import built_in_digest, folder_digest, read_variants
-from butfor_shared import meaning
-from butfor_shared.claims import load_classifier
+from butfor_services.prompt_renderer.variants import built_in_digest, read_variants
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
 from butfor_shared.messages import Method, Sweep
@@ -36,7 +33,6 @@ from butfor_shared.methods import judges
 from butfor_shared.settings import Settings, load_settings
 
 IDENTIFY_METHODS: tuple[Method, ...] = ("calibrated",)
-SUMMARY_KINDS = {"assignment", "given-summary"}
 MAY_HOLD_SECRETS: Any = {
     "kafka_password": True,
     "data_mirror": True,
@@ -101,22 +97,6 @@ class Plan:
         """Everywhere that the user's text will go."""
         return sorted({caller.adapter.host for caller in self.callers if caller.adapter.host})
 
-    def load_models(self) -> None:
-        """Blocks. Weights that are missing must stop a run before any call is paid for."""
-        source = self.source
-        has_given_events = "pair" in source.items and source.parts > source.without_events
-        scores_pairs = needs_encoder(self.sweep.methods, has_events=True)
-        load_models(
-            for_reports=source.without_events > 0,
-            for_given_events=has_given_events and scores_pairs,
-        )
-        if source.without_events:
-            meaning.prepare()
-        if source.items.keys() & SUMMARY_KINDS:
-            load_checker()
-        if "headline" in source.items:
-            load_classifier()
-
     def total(self, announced: int, parts: int) -> int:
         """How many verdicts there will be, going by the parts that have been announced."""
         if parts >= self.source.parts or self.source.without_events:
@@ -124,17 +104,14 @@ class Plan:
         return sum(n * len(judges(self.sweep, kind)) for kind, n in self.source.items.items())
 
     def served_by(self, identities: Sequence[str]) -> "Plan":
-        """Settles the folder and the sweep, which depend on who answers. It changes no file."""
+        """Settles the folder and the sweep, which depend on who answers. It starts nothing."""
         plan = replace(self, work=self._sweep_id(self.inputs, identities), additions=None)
         out = self.settings.out or default_folder(plan.manifest, self.inputs)
         require_usable(out, self.command)
-        if self.command == "identify" and (
-            self.settings.corrections or (out / CORRECTIONS).exists()
-        ):
-            read_corrections(self.settings.corrections or out / CORRECTIONS)  # To find its faults.
         plan = replace(plan, out=out, salt=self._salt_for(out))
         salted = [*identities, plan.salt] if plan.salt else identities
         if self.command == "identify":
+            plan._check_corrections()
             plan = replace(plan, additions=plan._find_additions(identities, salted))
         name = self._sweep_id(plan.source, salted)
         return replace(plan, sweep=self.sweep.model_copy(update={"id": name}))
@@ -154,19 +131,14 @@ class Plan:
         self.source.close()
 
     def _sweep_id(self, source: Source, identities: Sequence[str]) -> str:
-        return name_sweep(self.sweep, source.digest + self._built_in(source), *identities).id
+        content = source.digest + digest_of_used(self.sweep, source)
+        return name_sweep(self.sweep, content, *identities).id
 
-    def _built_in(self, source: Source) -> str:
-        """Digests of the weights and the special templates, of those that the sweep uses."""
-        sweep, digests = self.sweep, []
-        if needs_encoder(sweep.methods, has_events=not source.without_events):
-            digests.append(weights_digest())
-        reads_reports = sweep.models and source.without_events
-        if reads_reports or "actual-cause" in sweep.methods or "story" in source.items:
-            digests.append(folder_digest("causes"))
-        if source.items.keys() & SUMMARY_KINDS:
-            digests.append(folder_digest("summary"))
-        return "".join(digests)
+    def _check_corrections(self) -> None:
+        """A fault in the file is better found before the run than after it."""
+        file = self.settings.corrections or self.out / CORRECTIONS
+        if self.settings.corrections or file.exists():
+            read_corrections(file)
 
     def _salt_for(self, out: Path) -> str:
         """A new run of the same work must ask again, though Kafka still holds the answers."""
@@ -176,7 +148,8 @@ class Plan:
         return token_hex(8) if asks_again else ""
 
     def _find_additions(self, identities: Sequence[str], salted: Sequence[str]) -> Additions:
-        engine = digest(self.manifest.version, built_in_digest(), self._built_in(self.inputs))
+        used = digest_of_used(self.sweep, self.inputs)
+        engine = digest(self.manifest.version, built_in_digest(), used)
         recipe = Recipe(self.manifest.choices, digest(*identities), engine)
         with ExitStack() as stack:
             exists = (self.out / STORE).exists()

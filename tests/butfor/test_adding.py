@@ -77,6 +77,16 @@ def test_what_an_earlier_command_left_unfinished_is_finished(analysed):
     assert (result.complete, result.metrics.decided) == (True, 3)
 
 
+def test_an_unfinished_report_is_not_sent_to_a_model_that_was_not_named_for_it(provider, caplog):
+    provider.respond = lambda seen: error(400, "No") if seen.model == "m" else "Yes"
+    butfor.identify(documents(1), **DIRECT)
+    assert not butfor.identify(document("next"), **DIRECT | {"model": "openai/other"}).complete
+    assert ["Report 0" in seen.prompt for seen in provider.calls if seen.model == "other"] == [
+        False
+    ]
+    assert "d0 is unfinished" in caplog.text
+
+
 def test_a_rerun_keeps_its_sweep_and_skips_what_is_finished(analysed, provider):
     provider.respond = lambda seen: error(400, "No") if "Report 1" in seen.prompt else "Yes"
     first = butfor.identify(documents(3), **DIRECT)
