@@ -36,16 +36,15 @@ class Head:
 class Tokens:
     def __init__(self) -> None:
         self._tokenizer = ENTAILMENT.tokenizer()
-        self._first, self._last = self._tokenizer.encode("").ids
-        # Without this, a text that holds "[SEP]" could pass for two.
-        self._tokenizer.encode_special_tokens = True
+        self._ends = self._tokenizer.encode("").ids
+        self._first, self._last = self._ends
 
     def of(self, text: str) -> list[int]:
         """Text in capitals is read in lower case, which takes half the tokens."""
         text = " ".join(text.split())
         tidy = text.capitalize() if text.isupper() else text
-        ids: list[int] = self._tokenizer.encode(tidy, add_special_tokens=False).ids
-        return ids
+        # This also drops a "[SEP]" in the text, with which it could pass for two.
+        return [id_ for id_ in self._tokenizer.encode(tidy).ids if id_ not in self._ends]
 
     def of_claim(self, claim: str) -> list[int]:
         return [self._first, *self.of(claim)[:LONGEST_CLAIM], self._last]
