@@ -74,7 +74,7 @@ class Sentences:
         return self._places.get(words)
 
     def span_to_quote(self, places: Sequence[int]) -> Span:
-        """The most telling sentence, with the next most telling if that is beside it on its line."""
+        """The most telling sentence, with the runner-up if that is beside it on its line."""
         if not places:
             return 0, 0
         first, last = min(places[:2]), max(places[:2])
