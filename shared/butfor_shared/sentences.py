@@ -4,8 +4,21 @@ import re
 
 Span = tuple[int, int]
 
-_ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "St", "No", "NO", "Lt", "Sgt", "Gen", "Col", "Capt")
-_ABBREVIATIONS += ("Jr", "Inc", "Co", "vs", "approx", "Fig", "e.g", "i.e", "U.S", "cf")
+_TITLES = ("Mr", "Mrs", "Ms", "Dr", "St", "Lt", "Sgt", "Gen", "Col", "Capt", "Jr")
+_ABBREVIATIONS = (
+    *_TITLES,
+    "No",
+    "NO",
+    "Inc",
+    "Co",
+    "vs",
+    "approx",
+    "Fig",
+    "e.g",
+    "i.e",
+    "U.S",
+    "cf",
+)
 _AFTER_NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)}\.)" for short in _ABBREVIATIONS)
 _END = re.compile(
     rf"""

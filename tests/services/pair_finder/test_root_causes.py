@@ -23,6 +23,8 @@ Forty parcels were not delivered on Friday.
 
 def test_the_weights_keep_their_accuracy_on_real_reports(data):
     """The floors are a little under what the weights score, since CPUs round differently."""
+    if not (data / "post-mortems").is_dir():
+        pytest.skip("needs the public reports that docs/accuracy.md lists, in BUTFOR_DATA")
     sets = labelled_trials("development", data)
     for name, floor in (("Root cause right", 0.45), ("None, with the cause cut out", 0.45)):
         trials = [trial for trial in sets[name] if len(trial.text) < SHORT]

@@ -55,7 +55,8 @@ class Reading:
 
     def probability(self, *roles: str) -> Floats:
         """That each statement has one of these roles."""
-        return self.roles[:, [ROLES.index(role) for role in roles]].sum(axis=1)
+        summed: Floats = self.roles[:, [ROLES.index(role) for role in roles]].sum(axis=1)
+        return summed
 
     def may_be_a_cause(self, statement: int) -> bool:
         is_suspected = self.scores.suspected[statement] > 0

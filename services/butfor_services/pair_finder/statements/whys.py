@@ -14,7 +14,7 @@ LONGEST_ANSWER = 3
 def answers_to_whys(reading: Reading) -> list[int]:
     """The statement that answers each question of the longest run, the deepest cause last.
 
-    Such a run often peters out in "nobody knows", so it ends at the last answer that may be a cause.
+    Such a run often peters out in "nobody knows", so it ends at the last that may be a cause.
     """
     questions = max(_runs_of_questions(reading), key=len, default=[])
     if len(questions) < FEWEST_QUESTIONS:

@@ -44,7 +44,8 @@ class Windows:
 
     def of(self, text: str, sentences: Sequence[Sentence]) -> Iterator[Window]:
         """A window that starts inside a section repeats that section's heading."""
-        window, heading = Window([*self._question]), []
+        window = Window([*self._question])
+        heading: list[int] = []
         for number, sentence in enumerate(sentences):
             opener = self._ids(LINE_OPENERS[sentence.kind]) if sentence.opens_line else []
             words = self._spell(text, sentence)
