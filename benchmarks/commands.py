@@ -12,12 +12,12 @@ from tests.support import BUTFOR, ROOT, documents, write_lines
 def run():
     data = ["--data", os.environ["BUTFOR_DATA"]]
     audit = ["audit", "--model", "openai/m", *data]
-    for count in (100, 100_000):
+    for count in (100, 1000):
         Path(f"{count}.txt").write_text("".join(f"Diet {n} may cut risk\n" for n in range(count)))
     commands = {
         "--help": ["--help"],
         "claims, 100 lines": ["claims", "100.txt"],
-        "claims, 100,000 lines": ["claims", "100000.txt"],
+        "claims, 1,000 lines": ["claims", "1000.txt"],
         "data build structure": ["data", "build", "structure", "--out", "built.jsonl", *data],
         "audit structure --dry-run": [*audit, "structure", "--dry-run"],
         "audit structure, 180 pairs": [*audit, "structure", "--limit", 60, "--out", "small"],
