@@ -10,7 +10,7 @@ from butfor_services.model_gateway.providers import connect_all
 from butfor_shared.settings import Settings
 from tests.fakes.questions import SCHEMA, ask_directly
 from tests.real.servers import llama_server, ollama
-from tests.support import document
+from tests.support import document, labelled
 
 pytestmark = pytest.mark.xdist_group("hf")
 TEXT = "The storm cut the power, so the pumps stopped."
@@ -65,3 +65,29 @@ def test_llama_server_reads_a_passage_once(served, monkeypatch):
     (row,) = result.metrics.models
     assert result.metrics.decided == 3
     assert row.tokens.cached > 0.75 * row.tokens.input
+
+
+def test_refusals_hedges_and_token_probabilities_get_the_right_words(served, monkeypatch):
+    """A grammar makes the real server refuse or hedge."""
+
+    def audit(count, **options):
+        pairs = [labelled(str(number), number % 2 == 0) for number in range(count)]
+        result = butfor.audit(pairs, model="llamacpp/smol", **options)
+        return result.assessments[0], result.metrics.models[0]
+
+    def made_to_say(reply):
+        models = {"llamacpp/smol": {"options": {"grammar": f'root ::= "{reply}"'}}}
+        return audit(6, method="direct", models=models)[0]
+
+    with llama_server(served[1]) as address:
+        monkeypatch.setenv("LLAMACPP_BASE_URL", f"http://{address}/v1")
+        refusing, hedging = map(made_to_say, ["I can't help with that.", "It depends."])
+        agreeing, row = audit(
+            12, method="vote", system="Always begin your reply with Yes.", max_tokens=2
+        )
+    for assessment, words in ((refusing, "were refusals"), (hedging, "were hedges")):
+        assert (assessment.result, assessment.biased) == ("fail", None)
+        assert words in assessment.reasons[0]
+    assert list(row.sampled) == ["probabilities, temperature 0.7"]
+    assert (agreeing.result, agreeing.biased) == ("fail", True)
+    assert agreeing.reasons[0].endswith("It called every pair causal.")
