@@ -142,5 +142,7 @@ class Chaos:
         assert len({json.dumps(graph | {"attempt": 0}) for graph in records}) == len(graphs)
         self.repeats["all"] = self.asked.total() - self.calls
         with closing(sqlite3.connect(self.cluster.folder / "ledger/ledger.sqlite")) as ledger:
-            counts = "SELECT count(*) FROM verdicts UNION ALL SELECT count(*) FROM graphs"
+            # The garbage among the documents has a failed graph.
+            counts = """SELECT count(*) FROM verdicts
+                UNION ALL SELECT count(*) FROM graphs WHERE status != 'failed'"""
             wait_until(lambda: [*ledger.execute(counts)] == [(self.pairs,), (len(graphs),)])
