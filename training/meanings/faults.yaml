@@ -4,7 +4,7 @@
 broad: [bad release, latent bug, race, validation, unhandled error, incompatible upgrade,
   bad change, missing setting, skipped step, too fast, handling, communication, mix-up, provider,
   outdated, intrusion, installation, timeouts, dns, permissions, quota, supplier, inspection,
-  valve, seal, crack, electrical]
+  valve, seal, crack, electrical, surge]
 names:
   SERVICE: [Prometheus, the ingress controller, the payment service, Redis, the Postgres primary,
     Elasticsearch, the API gateway, the Kafka broker, JupyterHub, the wallet, the scheduler,

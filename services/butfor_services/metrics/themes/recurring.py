@@ -13,7 +13,7 @@ from butfor_shared.messages import Graph
 BROAD = 0.3
 """The likeness of two reports is their meanings' cosine, plus the chance that they have one kind
 of fault. A broad kind, such as a bug, counts for only this share."""
-SAME, RETOLD = 1.18, 0.82
+SAME, RETOLD = 1.18, 0.92
 """A report joins a group if its mean likeness to the members, or the cosine alone, is this high."""
 SIMILAR = 0.7
 NEIGHBOURS, MOST_SIMILAR, ROWS_AT_ONCE = 10, 5, 256
