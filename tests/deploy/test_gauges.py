@@ -84,23 +84,22 @@ async def test_old_sweeps_leave_the_gauges_and_later_the_ledger(service):
     service.take(verdict(0, sweep=sweep) for sweep in newer)
     assert set(await shown(gauges, "butfor_sweep_open", "sweep")) == newer
     await service.activity.forget(quiet_for=SHOWN_FOR)
-    assert service.ledger.progress("old") == (0, 0, 0, 0, None)
+    assert service.ledger.progress("old") == service.ledger.progress("never")
     assert service.ledger.progress("yesterday").verdicts == 1
 
 
-async def test_a_sweep_is_read_again_only_if_it_changed_and_has_rested(service):
+async def test_a_sweep_is_read_again_only_if_it_changed_and_has_rested(service, monkeypatch):
     reads = Counter()
+    monkeypatch.setattr(exporter, "thread_time", lambda: 100 * reads["large"])
 
     def read(_, sweep):
         reads[sweep] += 1
-        time.sleep(1 if sweep == "large" else 0)
         return []
 
     gauges = service.exporter(read)
     service.take(verdict(0, sweep=sweep) for sweep in ("large", "small", "finished"))
     await gauges.refresh()
     service.take(verdict(1, sweep=sweep) for sweep in ("large", "small"))
-    await asyncio.sleep(0.5)
     await gauges.refresh()
     assert reads == {"large": 1, "small": 2, "finished": 1}
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from threading import Event
-from time import monotonic
+from time import monotonic, thread_time
 from typing import NamedTuple
 
 from prometheus_client.core import GaugeMetricFamily
@@ -23,7 +23,7 @@ log = logging.getLogger("butfor")
 
 LOOK_EVERY = 2.0
 REST = 9
-"""A sweep is left alone for this many times as long as it took to read."""
+"""A sweep is left alone for this many times the processor time that reading it took."""
 MOST_READINGS = 5000
 
 
@@ -63,11 +63,14 @@ class Exporter(Collector):
         recent = self._activity.recent()
         self._snapshots = {s: kept for s, kept in self._snapshots.items() if s in recent}
         for sweep, version in recent.items():
-            last, start = self._snapshots.get(sweep), monotonic()
-            if last is None or (last.version != version and last.rests_until <= start):
-                readings = await asyncio.to_thread(self._take, sweep)
-                rests_until = monotonic() + REST * (monotonic() - start)
-                self._snapshots[sweep] = Snapshot(version, rests_until, readings)
+            last = self._snapshots.get(sweep)
+            if last is None or (last.version != version and last.rests_until <= monotonic()):
+                self._snapshots[sweep] = await asyncio.to_thread(self._snapshot, sweep, version)
+
+    def _snapshot(self, sweep: str, version: int) -> Snapshot:
+        start = thread_time()
+        readings = self._take(sweep)
+        return Snapshot(version, monotonic() + REST * (thread_time() - start), readings)
 
     def _take(self, sweep: str) -> list[Reading]:
         """One sweep's odd verdicts must not end the service, which would meet them again."""
