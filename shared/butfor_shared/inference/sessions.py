@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Semaphore
 from typing import TypeVar
 
 from butfor_shared.local import cores
@@ -39,4 +40,10 @@ def open_session(graph: Path, *, unsigned_weights: bool = False) -> InferenceSes
 
 def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """Blocks, and keeps the order. All callers share one thread a core, so it can't be nested."""
-    return list(_threads.map(function, items))
+    # Handed over only as threads come free, so that a short text never queues behind a long one.
+    free, futures = Semaphore(cores()), []
+    for item in items:
+        free.acquire()
+        futures.append(_threads.submit(function, item))
+        futures[-1].add_done_callback(lambda _: free.release())
+    return [future.result() for future in futures]
