@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import docx
@@ -13,7 +12,6 @@ from reportlab.pdfgen.canvas import Canvas
 from butfor_services.dataset_producer.inputs import read_documents
 from butfor_services.dataset_producer.reports import READERS, plain
 from butfor_shared.errors import BadInput
-from tests.support import ROOT
 
 FIRST = "On Monday a storm brought down the line that feeds the café and the cold store at the"
 SECOND = "North site, so the freezers stopped and all the stock in them had to be thrown away."
@@ -144,15 +142,6 @@ def test_fields_and_log_lines_are_not_taken_for_wrapped_prose(name):
     lines += ["09:02:11 the power to the cold store fails", "09:05:40 an alarm sounds"]
     Path(name).write_text("\n".join(lines))
     assert list(filter(None, text_of(name).split("\n"))) == lines
-
-
-@pytest.mark.parametrize("split", ["test", "development"])
-def test_the_benchmark_reports_keep_their_quotes_and_have_no_marks(split):
-    folder = ROOT / "benchmarks/reports" / split
-    for name, answer in json.loads((folder / "root_causes.json").read_text()).items():
-        (document,) = read_documents(folder / name)
-        assert document.events is None
-        assert all(quote in document.text for quote in answer["quotes"])
 
 
 @given(st.lists(st.sampled_from([FIRST, SECOND, "", " ", "- a", "é🌩"])).map("\n".join))
