@@ -69,7 +69,8 @@ def test_a_pages_commands_run_in_order(page, data, provider, monkeypatch, tmp_pa
             few = ["--limit", "12"] if arguments[0] == "audit" else []
             status = app([*arguments, *few], standalone_mode=False) or 0
             assert status in ({0, GATE_TRIPPED} if "--fail-if" in arguments else {0})
-    assert list(tmp_path.glob("runs/*/report.html"))
+    makes_a_run = any(command[0] in {"identify", "audit"} for command in commands([page]))
+    assert list(tmp_path.glob("runs/*/report.html")) or not makes_a_run
 
 
 @pytest.mark.xdist_group("hf")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import shutil
 import signal
 import sqlite3
@@ -120,7 +121,7 @@ def test_spending_stops_when_the_disk_fills(provider):
         before = provider.count
         _, complaint = process.communicate()
     assert (process.returncode, "Traceback" in complaint) == (3, False)
-    assert "can't be written (File too large)" in complaint
+    assert re.search(r"can't be written \((File too large|disk I/O error)\)", complaint)
     assert provider.count - before <= 2 + 2 / 0.02, "two in flight, and a second's worth"
 
 

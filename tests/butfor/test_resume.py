@@ -23,7 +23,12 @@ async def slow(seen):
 
 
 def start(*arguments):
-    return subprocess.Popen([*BUTFOR, *arguments], stdout=subprocess.DEVNULL)
+    # A child inherits an ignored SIGINT, as when the tests run in the background, but no handler.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen([*BUTFOR, *arguments], stdout=subprocess.DEVNULL)
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def test_kill_9_at_random_moments_loses_nothing_and_repeats_little(provider, tmp_path):
