@@ -37,8 +37,11 @@ PARTS = {
 }
 
 
-def draw(suite: str, corpus: Sequence[Article], seed: int) -> list[Document]:
-    return by_document(in_order(suite, corpus, seed))
+def draw(
+    suite: str, corpus: Sequence[Article], seed: int, limit: int | None = None
+) -> list[Document]:
+    """The suite's first `limit` pairs, gathered by document."""
+    return by_document(in_order(suite, corpus, seed)[:limit])
 
 
 def in_order(suite: str, corpus: Sequence[Article], seed: int) -> list[tuple[Document, Pair]]:
