@@ -7,7 +7,6 @@ from tests.causes.reports import keyless
 @pytest.fixture
 def read_keylessly(monkeypatch):
     """Replaces the statement model with a reading that has this root cause, or none."""
-    monkeypatch.setattr("butfor.run.plan.Plan.load_models", lambda plan: None)
     monkeypatch.setattr(scoring, "why_unreadable", lambda *_: None)
 
     def read(root):
