@@ -12,6 +12,8 @@ GATE_TRIPPED, BAD_INPUT, INCOMPLETE = 1, 2, 3
 
 
 def main() -> None:
+    # The models fill the cores with windows of text, and NumPy's threads would spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from butfor.cli.app import app
     from butfor_shared.errors import BadInput, Stopped
 
