@@ -1,6 +1,6 @@
 """A document's causal graph and its root causes, from its verdicts."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from butfor_services.graph_builder.roots import sources_of, stated_root_causes
 from butfor_services.graph_builder.steps import steps_to_impacts
@@ -12,7 +12,7 @@ ONLY_SUSPECTED = "The report doesn't establish a cause; it only suspects one."
 
 
 def build_graph(
-    name: str, text: str, events: list[Event], verdicts: Iterable[Verdict], note: str | None
+    name: str, events: list[Event], verdicts: Iterable[Verdict], note: str | None
 ) -> Graph:
     """`verdicts` are those of one judge. Events that the user gave have no roles."""
     verdicts = list(verdicts)
@@ -25,10 +25,9 @@ def build_graph(
     judged = {end for v in verdicts if v.status == "decided" for end in (v.a, v.b) if end}
     refuted = judged - {link.cause for link in links}
     roots = stated_root_causes(events, links, refuted)
-    events = [event if _keeps_role(event, roots) else _as_step(event) for event in events]
+    events = [_as_step(event) if is_displaced(event, roots) else event for event in events]
     if not roots and not note:
-        suspects = any(event.suspected and event.role == "root-cause" for event in events)
-        note = ONLY_SUSPECTED if suspects else NOT_ESTABLISHED
+        note = why_no_root_cause(events)
     return Graph(id=name, events=events, links=links, root_causes=roots, note=note)
 
 
@@ -48,8 +47,14 @@ def link_of(verdict: Verdict) -> Link:
     )
 
 
-def _keeps_role(event: Event, roots: list[str]) -> bool:
-    return event.role != "root-cause" or event.suspected or event.id in roots
+def why_no_root_cause(events: Iterable[Event]) -> str:
+    suspects = any(event.suspected and event.role == "root-cause" for event in events)
+    return ONLY_SUSPECTED if suspects else NOT_ESTABLISHED
+
+
+def is_displaced(event: Event, roots: Collection[str]) -> bool:
+    """It was read as an established root cause, but is not among those chosen."""
+    return event.role == "root-cause" and not event.suspected and event.id not in roots
 
 
 def _as_step(event: Event) -> Event:

@@ -63,7 +63,7 @@ class Draft:
         else:
             status, note = "decided", ""
         on_pairs = [verdict for verdict in verdicts if verdict.a]
-        graph = build_graph(document.id, document.text, self._events(), on_pairs, note or None)
+        graph = build_graph(document.id, self._events(), on_pairs, note or None)
         graph = revise(graph, verdicts, document.text)
         return graph.model_copy(
             update={

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from butfor_services.graph_builder.building import NOT_ESTABLISHED, ONLY_SUSPECTED
+from butfor_services.graph_builder.building import is_displaced, why_no_root_cause
 from butfor_services.graph_builder.roots import stated_root_causes
 from butfor_services.graph_builder.steps import steps_to_impacts
 from butfor_services.graph_builder.sufficiency import record_backups, record_what_text_says
@@ -31,14 +31,12 @@ def _with_root_causes(graph: Graph, revision: Revision, verdict: str) -> Graph:
     links = _to_impacts(events, links, roots, verdict)
     by_id = {event.id: event for event in events}
     roots = tuple(stated_root_causes([by_id[root] for root in roots], links, refuted=()))
-    events = [_as_step(e) if _is_displaced(e, roots) else e for e in events]
-    suspects = any(event.suspected and event.role == "root-cause" for event in events)
-    note = ONLY_SUSPECTED if suspects else NOT_ESTABLISHED
+    events = [_as_step(e) if is_displaced(e, roots) else e for e in events]
     changes = {
         "events": sorted(events, key=lambda event: (event.start, event.end)),
         "links": links,
         "root_causes": list(roots),
-        "note": None if roots else note,
+        "note": None if roots else why_no_root_cause(events),
         "category": revision.category,
     }
     return Graph(**(dict(graph) | changes))
@@ -65,10 +63,6 @@ def _to_impacts(
     loose = [event for event in events if event.id in roots and event.id not in linked]
     added = [link_between(root, impact, root.probability, verdict) for root in loose if impact]
     return steps_to_impacts(events, [*links, *added])
-
-
-def _is_displaced(event: Event, roots: Sequence[str]) -> bool:
-    return event.role == "root-cause" and not event.suspected and event.id not in roots
 
 
 def _as_step(event: Event) -> Event:

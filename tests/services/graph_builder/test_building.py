@@ -35,7 +35,7 @@ def build(events, links):
         )
         for (a, b), probability in links.items()
     ]
-    return build_graph("g", "x", events, verdicts, None)
+    return build_graph("g", events, verdicts, None)
 
 
 @given(
