@@ -13,30 +13,15 @@ from transformers import AutoModelForSequenceClassification
 from transformers.models.deberta_v2.modeling_deberta_v2 import build_relative_position
 
 from butfor_shared.claims.models import ENTAILMENT
+from training.low_rank import SCALE, LowRank
 
-RANK, SCALE = 8, 2
+RANK = 8
 HEADS, WIDTH = 12, 768
 PROJECTIONS = tuple(f"attention.self.{name}_proj" for name in ("query", "key", "value"))
 UPDATED = (*PROJECTIONS, "attention.output.dense", "intermediate.dense")
 
 Example = tuple[list[int], int]
 """Tokens, and their class."""
-
-
-class LowRank(nn.Module):
-    """A frozen linear layer, plus a fitted update of low rank (Hu et al. 2021)."""
-
-    def __init__(self, frozen: nn.Linear) -> None:
-        super().__init__()
-        self.frozen = frozen
-        self.a = nn.Parameter(torch.randn(RANK, frozen.in_features) / frozen.in_features**0.5)
-        self.b = nn.Parameter(torch.zeros(frozen.out_features, RANK))
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.flatten(0, -2)
-        narrow = rows @ self.a.T.bfloat16()
-        outputs = torch.addmm(self.frozen(rows), narrow, (SCALE * self.b.T).bfloat16())
-        return outputs.unflatten(0, inputs.shape[:-1])
 
 
 class Network(nn.Module):
@@ -56,7 +41,7 @@ class Network(nn.Module):
         self.is_whole = layers == model.config.num_hidden_layers
         for layer in self.layers[-updated_layers:]:
             for name in UPDATED:
-                layer.set_submodule(name, LowRank(layer.get_submodule(name)))
+                layer.set_submodule(name, LowRank(layer.get_submodule(name), RANK))
         self.head = nn.Linear(WIDTH, classes)
 
     def forward(self, texts: Sequence[list[int]]) -> Tensor:

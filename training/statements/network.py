@@ -8,27 +8,12 @@ from transformers import AutoModelForQuestionAnswering
 
 from butfor_services.pair_finder.statements.heads import LAYERS, Heads
 from butfor_services.pair_finder.statements.windows import Window
+from training.low_rank import SCALE, LowRank
 
 PADDING, MASK, MASKED_SHARE = 1, 50264, 0.05
-RANK, SCALE = 16, 2
+RANK = 16
 UPDATED = ("attention.self.query", "attention.self.value", "attention.output.dense")
 UPDATED += ("intermediate.dense", "output.dense")
-
-
-class LowRank(nn.Module):
-    """A frozen linear layer, plus a fitted update of low rank (Hu et al. 2021)."""
-
-    def __init__(self, frozen: nn.Linear) -> None:
-        super().__init__()
-        self.frozen = frozen
-        self.a = nn.Parameter(torch.randn(RANK, frozen.in_features) / frozen.in_features**0.5)
-        self.b = nn.Parameter(torch.zeros(frozen.out_features, RANK))
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        narrow = inputs[0] @ self.a.T.to(inputs.dtype)
-        return torch.addmm(self.frozen(inputs)[0], narrow, (SCALE * self.b.T).to(inputs.dtype))[
-            None
-        ]
 
 
 class Network(nn.Module):
@@ -45,7 +30,7 @@ class Network(nn.Module):
         self.backbone = answerer.roberta.bfloat16().requires_grad_(False)
         for layer in self.backbone.encoder.layer[-updated_layers:]:
             for name in UPDATED:
-                layer.set_submodule(name, LowRank(layer.get_submodule(name)))
+                layer.set_submodule(name, LowRank(layer.get_submodule(name), RANK))
         self.heads = Heads(dict(self.layers.named_parameters()), torch)
 
     def forward(self, window: Window) -> Tensor:
