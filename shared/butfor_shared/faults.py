@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from butfor_shared.meaning import Vectors
+from butfor_shared.meaning import Vectors, softmax
 
 WEIGHTS = Path(__file__).with_suffix(".npz")
 SHARPNESS = 2
@@ -32,9 +32,3 @@ class Faults(NamedTuple):
 def load_faults() -> Faults:
     with np.load(WEIGHTS) as stored:
         return Faults(**stored)
-
-
-def softmax(scores: Vectors) -> Vectors:
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    shares: Vectors = odds / odds.sum(axis=-1, keepdims=True)
-    return shares

@@ -47,6 +47,12 @@ def has_stated_cause(graph: Graph) -> bool:
     return bool(graph.root_causes) and any(event.role for event in graph.events)
 
 
+def softmax(scores: Vectors) -> Vectors:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: Vectors = odds / odds.sum(axis=-1, keepdims=True)
+    return shares
+
+
 def unit(vectors: Vectors) -> Vectors:
     lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)

@@ -31,10 +31,6 @@ class PageData:
     def has_room(self, share: float = 1) -> bool:
         return self.size < share * MOST_BYTES
 
-    def alias(self, cell: str, others: list[str]) -> None:
-        """Gives a cell the first example of each of the others."""
-        self.cells[cell] = [self.cells[other][0] for other in others if self.cells.get(other)]
-
     def add(
         self,
         verdict: Verdict,

@@ -7,8 +7,15 @@ from math import log1p
 
 import numpy as np
 
-from butfor_shared.faults import load_faults, softmax
-from butfor_shared.meaning import Embed, Vectors, has_stated_cause, meanings_of, wordings_of
+from butfor_shared.faults import load_faults
+from butfor_shared.meaning import (
+    Embed,
+    Vectors,
+    has_stated_cause,
+    meanings_of,
+    softmax,
+    wordings_of,
+)
 from butfor_shared.messages import Graph
 from butfor_shared.messages.categories import DEFAULT_CATEGORIES, OTHER, Category
 

@@ -24,6 +24,7 @@ from butfor_services.pair_finder.statements.sentences import Sentence, blank_out
 from butfor_services.pair_finder.statements.windows import Window, Windows
 from butfor_services.pair_finder.statements.wording import reads_alone, trim
 from butfor_shared.inference import in_parallel
+from butfor_shared.meaning import softmax
 from butfor_shared.messages import Block
 
 NO_CAUSE_ODDS = -2.5
@@ -118,12 +119,6 @@ def find_clauses(sentences: Sequence[Sentence], window: Window, bounds: Floats) 
         for number, first in window.firsts.items()
         for words in cut_clauses(bounds[first : first + len(sentences[number].words)])
     ]
-
-
-def softmax(log_odds: Floats) -> Floats:
-    odds = np.exp(log_odds - log_odds.max(axis=-1, keepdims=True))
-    shares: Floats = odds / odds.sum(axis=-1, keepdims=True)
-    return shares
 
 
 def sigmoid(log_odds: Floats) -> Floats:
