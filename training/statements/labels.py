@@ -51,12 +51,24 @@ def written_reports() -> Iterator[Report]:
             yield _join(next(read_documents([MARK.sub(r"\3", marked)])), labels)
 
 
+def marked_passage(record: dict[str, Any]) -> str:
+    return ((record.get("root cause") or {}).get("details") or "").strip()
+
+
+def cloud_report(record: dict[str, Any]) -> str:
+    """Some records hold the root cause's passage only apart from the rest."""
+    text = "\n\n".join(str(record.get(part) or "") for part in ("summary", "details")).strip()
+    passage = marked_passage(record)
+    return text if passage in text else f"{text}\n\n{passage}"
+
+
 @cache
 def _narratives(file: Path) -> dict[str, str]:
     narratives = {}
     for record in map(json.loads, file.read_text().splitlines()):
         parts = [record.get(name) for name in ("title", "narrative", "analysis")]
-        text = "\n\n".join(filter(None, parts)).replace("_x000D_", "")
+        text = cloud_report(record) if "provider" in record else "\n\n".join(filter(None, parts))
+        text = text.replace("_x000D_", "")
         narratives[str(record.get("id", record.get("acn")))] = text
     return narratives
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from butfor_services.pair_finder.statements.clauses import MOST_WORDS
 from butfor_shared.messages import Block
 from butfor_shared.sentences import Span
-from training.statements.labels import real_reports
+from training.statements.labels import cloud_report, marked_passage, real_reports
 from training.statements.reports import LEAST_SHARE, Report, shared_length
 
 SAMPLE = 60
@@ -65,10 +65,8 @@ def _trial(report: Report) -> Trial:
 def _cloud(data: Path) -> Iterator[Trial]:
     """AWS's are left out, since the labelled halves hold them."""
     for record in _records(data / "post-mortems/evaluate/cloud.jsonl"):
-        passage = ((record.get("root cause") or {}).get("details") or "").strip()
-        text = "\n\n".join(str(record.get(part) or "") for part in ("summary", "details")).strip()
+        text, passage = cloud_report(record), marked_passage(record)
         if record["provider"] != "AWS" and len(passage.split()) >= 8:
-            text = text if passage in text else f"{text}\n\n{passage}"
             start = text.index(passage)
             yield Trial(record["id"], text, [(start, start + len(passage))], is_passage=True)
 
