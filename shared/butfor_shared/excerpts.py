@@ -4,23 +4,28 @@ import re
 from collections.abc import Iterable
 from math import ceil
 
-Span = tuple[int, int]
-# It starts with a set of characters, which `re` can scan for quickly.
-SENTENCE_END = re.compile(
+from butfor_shared.sentences import Span as Span
+from butfor_shared.sentences import split_sentences
+
+EXCERPT_END = re.compile(
     r"""[.!?\n](?:(?<=\n)|(?<![A-Z][a-z].)(?<!\b[A-Za-z].)["”’')]?\s+(?![a-z]))"""
 )
+"""Excerpts go into prompts, and a paid answer is stored under its prompt's exact text. So this rule
+must never change, and can't be `split_sentences`, which is tuned along with the keyless models."""
 FARTHEST = 300
+"""In characters. A sentence that runs on further from an event is cut there."""
 LONGEST_PART = 16_000
 """In characters. With the question and a graph for a reply, it fits in 8,192 tokens."""
 
 
 def sentence_around(text: str, span: Span) -> Span:
-    low, high = max(0, span[0] - FARTHEST), min(len(text), span[1] + FARTHEST)
-    start = low
-    for before in SENTENCE_END.finditer(text, low, span[0] + 1):
-        start = before.end() if before.end() <= span[0] else start
-    end = SENTENCE_END.search(text, span[1], high)
-    return start, end.start() + len(end[0].rstrip()) if end else high
+    """The span, grown to the ends of the sentences that it lies in."""
+    start, end = span
+    low, high = _within_reach(text, span)
+    for first, last in split_sentences(text[low:high]):
+        if low + first < span[1] and span[0] < low + last:
+            start, end = min(start, low + first), max(end, low + last)
+    return start, end
 
 
 def overlap(first: Span, second: Span) -> float:
@@ -33,7 +38,7 @@ def excerpt(text: str, spans: Iterable[Span]) -> tuple[str, tuple[Span, ...]]:
     """The sentences in text order, with gaps marked, and where the spans now stand."""
     kept, moved, done = "", [], None
     for span in sorted(spans):
-        start, end = sentence_around(text, span)
+        start, end = _excerpt_around(text, span)
         if done is not None and start > done:
             kept += " " if text[done:start].isspace() else " [...] "
         start = max(start, done or 0)
@@ -53,3 +58,17 @@ def parts(text: str) -> list[Span]:
         found.append((start, end))
         start = end
     return [*found, (start, len(text))]
+
+
+def _excerpt_around(text: str, span: Span) -> Span:
+    start, end = _within_reach(text, span)
+    for before in EXCERPT_END.finditer(text, start, span[0] + 1):
+        if before.end() <= span[0]:
+            start = before.end()
+    if after := EXCERPT_END.search(text, span[1], end):
+        end = after.start() + len(after[0].rstrip())
+    return start, end
+
+
+def _within_reach(text: str, span: Span) -> Span:
+    return max(0, span[0] - FARTHEST), min(len(text), span[1] + FARTHEST)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from butfor_shared.messages.documents import Block
+from butfor_shared.sentences import split_sentences
 
 COMMONEST = {"the", "and", "of", "to", "that", "with", "were", "had", "it", "for", "from", "by"}
 SAMPLE_LETTERS = 20_000
@@ -42,8 +43,8 @@ def _without_code(text: str, blocks: Iterable[Block]) -> str:
 
 def _prose(text: str) -> Iterator[str]:
     """The words of each sentence that is mostly words, and not only names."""
-    for sentence in re.split(r"\n|(?<=[.!?]) ", text):
-        tokens = sentence.split()
+    for start, end in split_sentences(text):
+        tokens = text[start:end].split()
         words = [token for token in tokens if _is_word(token.strip(_PUNCTUATION))]
         is_names = all(word.istitle() and word[0].isupper() for word in words)
         if not is_names and sum(map(len, words)) > 0.6 * sum(map(len, tokens)):
