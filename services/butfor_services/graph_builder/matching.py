@@ -6,9 +6,9 @@ from typing import NamedTuple
 from butfor_shared.errors import BadInput
 from butfor_shared.meaning import embed
 from butfor_shared.messages import Event, Graph
+from butfor_shared.messages.documents import AFTERMATH
 from butfor_shared.words import share_found, stems
 
-AFTERMATH = {"response", "action"}
 ALIKE, ALIKE_FOR_AFTERMATH = 0.55, 0.7
 """The least cosine at which words fit an event without all being in it."""
 WORDS_WEIGHT, MARGIN = 0.3, 0.15
@@ -32,7 +32,9 @@ def find_event(words: str, documents: Iterable[tuple[Graph, str]]) -> Match:
         raise BadInput("no events were found in this text, so there is nothing to ask about")
     wanted = stems(words)
     found = [
-        m for m in every if words.strip() == m.event.id or (wanted and wanted == stems(m.label))
+        match
+        for match in every
+        if words.strip() == match.event.id or (wanted and wanted == stems(match.label))
     ]
     if not found:
         found, nearest = _by_meaning(words, every)
@@ -64,8 +66,8 @@ def _by_meaning(words: str, every: list[Match]) -> tuple[list[Match], list[Match
 
 
 def _share_told(wanted: frozenset[str], match: Match) -> float:
-    event = match.event
-    quotes = (match.text[start:end] for start, end in (*event.mentions, (event.start, event.end)))
+    """The share of the wanted stems that are in the event's label or its quotes."""
+    quotes = (match.text[start:end] for start, end in match.event.spans)
     told = stems(" ".join([match.label, *quotes]))
     return sum(any(_is_alike(a, b) for b in told) for a in wanted) / max(1, len(wanted))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from butfor_shared.excerpts import overlap
+from butfor_shared.excerpts import overlap, sentence_around
 from butfor_shared.messages import Event, Graph, Verdict
 
 EACH_ENOUGH = re.compile(
@@ -13,7 +13,6 @@ EACH_ENOUGH = re.compile(
     re.IGNORECASE,
 )
 DENIED = re.compile(r"\b(?:not|neither|nor|never|harmless)\b|n['’]t\b", re.IGNORECASE)
-REST_OF_SENTENCE = re.compile(r"[^.\n]{0,200}")
 
 
 def record_backups(graph: Graph, verdicts: Sequence[Verdict]) -> Graph:
@@ -29,7 +28,7 @@ def record_backups(graph: Graph, verdicts: Sequence[Verdict]) -> Graph:
             event.id
             for event in graph.events
             if event.id not in {verdict.cause, effect.id}
-            and any(overlap((event.start, event.end), span) >= 0.5 for span in verdict.backups)
+            and any(overlap(event.span, span) >= 0.5 for span in verdict.backups)
         ]
         if causes.isdisjoint(named):
             backups = tuple(dict.fromkeys([*effect.backups, *named]))
@@ -41,7 +40,7 @@ def record_backups(graph: Graph, verdicts: Sequence[Verdict]) -> Graph:
 
 def record_what_text_says(graph: Graph, text: str) -> Graph:
     """Where a report says "either alone would have", it means the nearest causes that meet."""
-    if any(event.needs for event in graph.events) or not any(e.role for e in graph.events):
+    if any(event.needs for event in graph.events) or not graph.has_roles:
         return graph
     causes = {e.id: [x for x in graph.links if x.effect == e.id] for e in graph.events}
     meeting = [event for event in graph.events if len(causes[event.id]) > 1]
@@ -59,7 +58,7 @@ def record_what_text_says(graph: Graph, text: str) -> Graph:
 def _places_of_each_enough(text: str) -> list[int]:
     places = []
     for found in EACH_ENOUGH.finditer(text):
-        rest = REST_OF_SENTENCE.match(text, found.end())
-        if not DENIED.search(found[0] + (rest[0] if rest else "")):
+        _, end = sentence_around(text, found.span())
+        if not DENIED.search(text, found.start(), end):
             places.append(found.start())
     return places

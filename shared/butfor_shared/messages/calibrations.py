@@ -1,11 +1,12 @@
 """The fitted rule of the `calibrated` method. The pair-finder and the aggregator both apply it."""
 
 from math import exp, log, log1p
+from operator import not_
 from zlib import crc32
 
 from pydantic import ConfigDict, Field
 
-from butfor_shared.messages.base import Frozen
+from butfor_shared.messages.base import Frozen, is_unset
 
 FOLDS = 5
 
@@ -21,7 +22,7 @@ class Scores(Frozen):
     )
     held_out: bool = Field(
         default=False,
-        exclude_if=lambda held_out: not held_out,
+        exclude_if=is_unset,
         description="Whether EventStoryLine's weights for an unseen topic gave it.",
     )
     ask: bool = Field(default=False, description="Whether the models could change the verdict.")
@@ -47,22 +48,27 @@ class Rule(Frozen):
     reach: tuple[float, float] = Field(default=(-0.5, 0.5), description="The most they move it.")
     least_delta_p: float = Field(
         default=0,
-        exclude_if=lambda least: not least,  # Sweeps that don't use it keep their ids.
+        exclude_if=not_,  # Sweeps that don't use it keep their ids.
         description="Answers with a smaller size of P1 - P2 are not heeded.",
     )
 
     def before_asking(self, scores: Scores, distance: int) -> float:
+        """The log odds that the pair is causal, by the encoder alone."""
         odds = logit(scores.forward + scores.backward)
         return self.intercept + self.slope * odds + self.distance * log1p(distance)
 
     def cut(self, scores: Scores) -> float:
-        return logit(scores.threshold if scores.balanced else self.threshold or scores.threshold)
+        """The log odds above which the pair is causal."""
+        if scores.balanced or self.threshold is None:
+            return logit(scores.threshold)
+        return logit(self.threshold)
 
     def probability(self, odds: float, scores: Scores) -> float:
         """Under a given base rate, Bayes' rule moves the odds so that the cut is at even odds."""
         return sigmoid(odds - self.cut(scores) if scores.balanced else odds)
 
     def move(self, p_factual: float, delta_p: float) -> float:
+        """What the models' answers add to the log odds."""
         step = self.asked + self.p_factual * p_factual + self.delta_p * delta_p
         return min(max(step, self.reach[0]), self.reach[1])
 
@@ -81,11 +87,9 @@ class Calibration(Frozen):
 
     def rule_for(self, group: str | None) -> Rule:
         """A document with a group gets a rule that was never fitted on that group."""
-        return (
-            self.held_out[fold_of(group) % len(self.held_out)]
-            if group and self.held_out
-            else self.rule
-        )
+        if group and self.held_out:
+            return self.held_out[fold_of(group) % len(self.held_out)]
+        return self.rule
 
 
 def threshold_for(base_rate: float, fitted_rate: float) -> float:

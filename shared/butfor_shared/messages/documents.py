@@ -9,13 +9,16 @@ from butfor_shared.ids import digest
 from butfor_shared.messages.base import Frozen, Message, is_unset
 from butfor_shared.messages.questions import Evidence
 from butfor_shared.messages.sweeps import Sweep
+from butfor_shared.sentences import Span
 
 LONGEST_TEXT, MOST_EVENTS = 500_000, 10_000
 CHECKED = {"checked": True}
 """The context in which to read back a document that has already been validated."""
 
-
 Role = Literal["root-cause", "trigger", "contributing", "step", "impact", "response", "action"]
+CAUSES: tuple[Role, ...] = ("root-cause", "trigger", "contributing", "step")
+AFTERMATH: tuple[Role, ...] = ("response", "action")
+"""Events with these roles are in no link."""
 
 
 class Block(Frozen):
@@ -40,7 +43,7 @@ class Event(Frozen):
     mentions: tuple[tuple[int, int], ...] = Field(default=(), description="Its phrases' offsets.")
     fault: float | None = Field(
         default=None,
-        exclude_if=lambda fault: fault is None,  # Given events keep their documents' ids.
+        exclude_if=is_unset,
         description="How much a detected event reads like the thing that went wrong, 0 to 1.",
     )
     role: Role | None = Field(default=None, exclude_if=is_unset, description="Null if given.")
@@ -63,6 +66,20 @@ class Event(Frozen):
         exclude_if=is_unset,
         description="Events that would have brought it about, had its causes not.",
     )
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """Every place where the text tells of it, its own quote first."""
+        return tuple(dict.fromkeys([self.span, *self.mentions]))
+
+    @property
+    def is_root_cause(self) -> bool:
+        """One that the text establishes, and doesn't only suspect."""
+        return self.role == "root-cause" and not self.suspected
 
 
 class Pair(Frozen):
@@ -108,13 +125,13 @@ class Text(Frozen):
     def _event_problems(self) -> Iterator[str]:
         if len(self.text) > LONGEST_TEXT:
             yield f"its text has {len(self.text):,} characters, over {LONGEST_TEXT:,}; split it"
-        if len(self.events or ()) > MOST_EVENTS:
-            yield f"it has {len(self.events or ()):,} events, over {MOST_EVENTS:,}; split it"
-        ids = [event.id for event in self.events or ()]
-        for name, count in Counter(ids).items() if len(set(ids)) < len(ids) else ():
+        events = self.events or ()
+        if len(events) > MOST_EVENTS:
+            yield f"it has {len(events):,} events, over {MOST_EVENTS:,}; split it"
+        for name, count in Counter(event.id for event in events).items():
             if count > 1:
                 yield f"event id {name!r} is used {count} times; give each event its own"
-        for event in self.events or ():
+        for event in events:
             if not 0 <= event.start < event.end <= len(self.text):
                 yield (
                     f"event {event.id!r} has offsets {event.start}-{event.end}, outside the text; "

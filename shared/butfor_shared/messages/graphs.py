@@ -1,27 +1,26 @@
 """A document's graph: a line of graphs.jsonl, and a record on the topic `graphs`."""
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field
 
 from butfor_shared import topics
+from butfor_shared.excerpts import sentence_around
 from butfor_shared.messages.base import Frozen, Message, is_unset
 from butfor_shared.messages.documents import Event, Text
-from butfor_shared.messages.links import (
-    Chain,
-    Link,
-    by_cause,
-    chains_to,
-    direct_steps,
-    main_chain_from,
-)
+from butfor_shared.messages.links import Chain, Link, chains_to, direct_steps, main_chain_from
 from butfor_shared.messages.proposals import Witness
 from butfor_shared.messages.sweeps import Method, Sweep
 
 if TYPE_CHECKING:
     import networkx
+
+MOST_ROOT_CAUSES = 3
+
+Corrected = Literal["root-cause", "role", "link", "category", "group"]
 
 
 class GraphJudge(Frozen):
@@ -52,7 +51,7 @@ class Graph(Message):
     disagreement: str | None = Field(
         default=None, exclude_if=is_unset, description="Where the witnesses differ, in words."
     )
-    corrected: tuple[Literal["root-cause", "role", "link", "category", "group"], ...] = Field(
+    corrected: tuple[Corrected, ...] = Field(
         default=(), exclude_if=is_unset, description="What the user's corrections changed."
     )
     judge: GraphJudge | None = None
@@ -89,17 +88,25 @@ class Graph(Message):
     def key(self) -> str:
         return self.id
 
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Pydantic's own copy would keep the old graph's cached labels and steps."""
+        copy = super().model_copy(update=update, deep=deep)
+        for cached in vars(copy).keys() - Graph.model_fields.keys():
+            del vars(copy)[cached]
+        return copy
+
+    @property
+    def has_roles(self) -> bool:
+        """Detected events have them, and those that the user gave don't."""
+        return any(event.role for event in self.events)
+
     @cached_property
     def labels(self) -> dict[str, str]:
         return {event.id: event.label or event.id for event in self.events}
 
     @cached_property
-    def effects(self) -> dict[str, list[Link]]:
-        return by_cause(self.links)
-
-    @cached_property
     def steps(self) -> dict[str, list[Link]]:
-        """`effects`, less each link that a chain of about as likely links already accounts for."""
+        """The links out of each event, less those that two others already account for."""
         return direct_steps(self.links)
 
     @cached_property
@@ -108,6 +115,16 @@ class Graph(Message):
         addressed = {name for event in self.events for name in event.addresses}
         causes = [e for e in self.events if e.role in {"root-cause", "contributing"}]
         return [event.id for event in causes if not event.suspected and event.id not in addressed]
+
+    def quotes_in(self, text: str) -> dict[str, str]:
+        """What `quotes` should hold. A root cause in the user's own words has none."""
+        events = {event.id: event for event in self.events}
+        roots = (events[name] for name in self.root_causes)
+        return {
+            root.id: text[slice(*sentence_around(text, root.span))]
+            for root in roots
+            if root.start < root.end
+        }
 
     def main_chain(self) -> Chain:
         """From the top root cause, the chain that best combines length and likelihood."""
