@@ -13,6 +13,7 @@ from butfor_shared.messages import Answer, Evidence, Item, Opened, Verdict
 from butfor_shared.messages.summaries import Summaries
 from butfor_shared.methods import judges
 from butfor_shared.runtime import Join, Route
+from butfor_shared.runtime.joining import OpenWork
 
 
 @dataclass(slots=True)
@@ -63,10 +64,7 @@ class OpenItem:
         return item.model_copy(update={"known": known, **changes})
 
 
-class Aggregator:
-    def __init__(self) -> None:
-        self._open: dict[str, OpenItem] = {}
-
+class Aggregator(OpenWork[OpenItem]):
     def routes(self) -> list[Route]:
         return [Join(topics.EVIDENCE, self)]
 
@@ -92,12 +90,3 @@ class Aggregator:
             failure = Answer(question=question, model=model, reply="", error=reason)
             entry.answers[variant, question, model] = failure
         return entry.close()
-
-    def is_open(self, key: str) -> bool:
-        return key in self._open
-
-    def forget(self, key: str) -> None:
-        self._open.pop(key, None)
-
-    def __len__(self) -> int:
-        return len(self._open)
