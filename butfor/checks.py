@@ -104,8 +104,9 @@ def plan_check(pairs: Sequence[Summary], settings: Settings, *, dry: bool = Fals
 
 
 def _for_check(settings: Settings) -> Settings:
-    """A settings file may hold an audit's methods and gates."""
-    return settings.model_copy(update={"method": ("check",), "fail_if": (), "stop_early": False})
+    """A settings file may hold methods, gates and a calibration that are for other commands."""
+    own = {"method": ("check",), "calibration": None, "fail_if": (), "stop_early": False}
+    return settings.model_copy(update=own)
 
 
 def _cases(pairs: Iterable[Summary]) -> Iterator[Case]:

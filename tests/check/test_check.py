@@ -129,6 +129,11 @@ def test_a_model_is_asked_both_questions_and_nothing_is_written(provider, tmp_pa
     assert list(tmp_path.iterdir()) == []
 
 
+def test_other_commands_settings_do_not_stop_a_check():
+    Path("butfor.toml").write_text('method = "calibrated"\ncalibration = "fitted.json"\n')
+    assert butfor.check(SOURCE, CLAIMS["supported"], model=lambda prompt: "Yes").passed
+
+
 def test_a_model_that_fails_leaves_the_summary_unchecked(capsys):
     def broken(prompt):
         raise RuntimeError("no model here")
