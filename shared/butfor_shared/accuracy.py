@@ -44,6 +44,13 @@ def f1(counts: Array) -> Array:
     return np.asarray(100 * hits / (hits + counts[..., 0, 1] + counts[..., 1, 0]))
 
 
+def best_threshold(scores: Array, labels: Array) -> float:
+    """For calibrated probabilities: half the best F1, which is steadier than where that falls."""
+    found = labels[np.argsort(-scores)].cumsum()
+    called_causal = np.arange(1, len(labels) + 1)
+    return float(np.max(found / (called_causal + labels.sum())))
+
+
 def cbi_from_noise(counts: Array) -> Array:
     """The mean size of CBI for an unbiased judge that is this accurate, on this many pairs."""
     right = overall_accuracy(counts) / 100

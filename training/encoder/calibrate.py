@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import precision_recall_curve
 
 from butfor_services.pair_finder.encoder.heads import Head, pivot_features
 from butfor_services.pair_finder.encoder.mentions import Array
+from butfor_shared.accuracy import best_threshold
 from training.encoder.examples import Example
 
 
@@ -43,12 +43,6 @@ def calibrate(head: Head, unseen: Sequence[tuple[Array, Example]], *, by_distanc
         threshold=round(best_threshold(odds, labels), 4),
         pivot=equal_error_pivot(odds, labels, np.concatenate(features)).round(4).tolist(),
     )
-
-
-def best_threshold(odds: Array, labels: Array) -> float:
-    """For calibrated probabilities it is half the best F1, which is steadier than the argmax."""
-    precision, recall, _ = precision_recall_curve(labels, odds)
-    return float(np.max(precision * recall / (precision + recall + 1e-9)))
 
 
 def equal_error_pivot(odds: Array, labels: Array, features: Array) -> Array:

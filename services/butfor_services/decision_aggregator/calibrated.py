@@ -1,7 +1,7 @@
 """The `encoder` and `calibrated` methods: the encoder's score, alone or moved by the models."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from butfor_services.decision_aggregator.rules import Decision
 from butfor_services.decision_aggregator.tally import pool
@@ -10,8 +10,8 @@ from butfor_shared.messages.calibrations import logit
 from butfor_shared.methods import QUESTIONS
 
 
-class Testimony(NamedTuple):
-    """The models' two-way answers, in the direction with the larger P1."""
+class TwoWay(NamedTuple):
+    """The models' pooled answers, in the direction with the larger P1."""
 
     p_factual: float
     p_counterfactual: float
@@ -23,7 +23,7 @@ class Testimony(NamedTuple):
         return self.p_factual - self.p_counterfactual
 
 
-def hear(answers: Sequence[Answer], samples: int, trial: int) -> Testimony | None:
+def pool_two_way(answers: Sequence[Answer], samples: int, trial: int) -> TwoWay | None:
     """None if the models weren't asked, or a question has no readable answer."""
     tallies = [
         pool((answer for answer in answers if answer.question == question), samples, trial)
@@ -32,25 +32,27 @@ def hear(answers: Sequence[Answer], samples: int, trial: int) -> Testimony | Non
     shares = [tally.share for tally in tallies if tally]
     if len(shares) < len(tallies):
         return None
-    p1, p2 = max((shares[:2], shares[2:]), key=lambda pair: pair[0])
-    return Testimony(p1, p2, shares[0] - shares[2])
+    p1, p2, reverse_p1, reverse_p2 = shares
+    lead = p1 - reverse_p1
+    return TwoWay(p1, p2, lead) if lead >= 0 else TwoWay(reverse_p1, reverse_p2, lead)
 
 
 def combine(
-    rule: Rule, scores: Scores, distance: int, a_first: bool, testimony: Testimony | None
+    rule: Rule, scores: Scores, distance: int, a_first: bool, two_way: TwoWay | None
 ) -> Decision:
     odds, cut = rule.before_asking(scores, distance), rule.cut(scores)
     in_order = order_odds(scores, a_first)
-    if testimony and abs(testimony.delta_p) >= rule.least_delta_p:
-        odds += rule.move(testimony.p_factual, testimony.delta_p)
-        in_order += rule.direction * testimony.lead
+    if two_way and abs(two_way.delta_p) >= rule.least_delta_p:
+        odds += rule.move(two_way.p_factual, two_way.delta_p)
+        in_order += rule.direction * two_way.lead
+    cause: Literal["first", "second"] = "first" if in_order >= 0 else "second"
     return Decision(
         causal=odds > cut,
-        cause=None if odds <= cut else "first" if in_order >= 0 else "second",
+        cause=cause if odds > cut else None,
         probability=rule.probability(odds, scores),
-        p_factual=testimony.p_factual if testimony else None,
-        p_counterfactual=testimony.p_counterfactual if testimony else None,
-        delta_p=testimony.delta_p if testimony else None,
+        p_factual=two_way.p_factual if two_way else None,
+        p_counterfactual=two_way.p_counterfactual if two_way else None,
+        delta_p=two_way.delta_p if two_way else None,
     )
 
 

@@ -46,7 +46,7 @@ def fit_and_evaluate(
         raise BadInput(f"{name} has too few documents or groups to hold any out; label some more")
     calibration = calibrate(examples, sweep.models if method == "calibrated" else ())
     decisions = {
-        "encoder alone": [e.decide(Rule(), hearing=False) for e in examples],
+        "encoder alone": [e.decide(Rule(), use_models=False) for e in examples],
         "rule for any model": [e.decide(ANY_MODEL) for e in examples],
         "fitted rule": [e.decide(calibration.held_out[e.fold]) for e in examples],
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from math import ceil
 from typing import Literal, NamedTuple
 
 from butfor_services.decision_aggregator.tally import Tally, pool
@@ -54,12 +55,13 @@ def delta_p(factual: Tally, counterfactual: Tally) -> float:
 
 
 def chance_of_positive_delta_p(factual: Tally, counterfactual: Tally) -> float:
-    """P(P1 > P2). Shares are compared in whole numbers, so that a tie is exactly a tie."""
+    """P(P1 > P2). Counts are compared, and not shares, so that a tie is exactly a tie."""
     below = [0.0, *accumulate(counterfactual.chances)]
-    return sum(
-        chance * below[-(-count * counterfactual.size // factual.size)]
-        for count, chance in enumerate(factual.chances)
-    )
+    total = 0.0
+    for count, chance in enumerate(factual.chances):
+        fewest_to_match = ceil(count * counterfactual.size / factual.size)
+        total += chance * below[fewest_to_match]
+    return total
 
 
 def potential_outcomes(factual: Tally, counterfactual: Tally) -> Decision:

@@ -1,12 +1,12 @@
 """Decisions on summaries: which to check, what to ask next, and what the models' answers add."""
 
 from collections.abc import Iterable, Sequence
-from math import exp
 from typing import Any
 
 from butfor_services.decision_aggregator.tally import pool
 from butfor_shared.claims.weakening import as_suspicion
 from butfor_shared.messages import Answer
+from butfor_shared.messages.calibrations import logit, sigmoid
 from butfor_shared.messages.proposals import FollowUp
 from butfor_shared.messages.summaries import Checked, CheckedClaim, GivenSummary, Summaries
 from butfor_shared.methods import Judge
@@ -76,8 +76,8 @@ def _with_answers(
     )
     if factual is None or counterfactual is None:
         return claim
-    weighted = claim.probability * exp(MODELS_WEIGHT * (factual.share - counterfactual.share))
-    probability = weighted / (weighted + 1 - claim.probability)
+    move = MODELS_WEIGHT * (factual.share - counterfactual.share)
+    probability = sigmoid(logit(claim.probability) + move)
     status = "supported" if probability > 0.5 else claim.likeliest_fault
     weaker = claim.weaker or as_suspicion(claim.claim)
     return claim.model_copy(

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from butfor_services.decision_aggregator.backups import actual_cause, backup_questions
-from butfor_services.decision_aggregator.calibrated import combine, hear
+from butfor_services.decision_aggregator.calibrated import combine, pool_two_way
 from butfor_services.decision_aggregator.illusions import decide_headline, decide_scenario
 from butfor_services.decision_aggregator.reports import Inquiry, decide_report, is_over_context
 from butfor_services.decision_aggregator.rules import Decision, decide
@@ -134,8 +134,8 @@ def _describe_pair(pair: EventPair) -> dict[str, Any]:
         "a_label": pair.a.label,
         "b_label": pair.b.label,
         "scores": pair.scores,
-        "a_span": (pair.a.start, pair.a.end),
-        "b_span": (pair.b.start, pair.b.end),
+        "a_span": pair.a.span,
+        "b_span": pair.b.span,
         "distance": pair.distance,
         "label": pair.label,
         "label_cause": pair.label_cause,
@@ -145,12 +145,12 @@ def _describe_pair(pair: EventPair) -> dict[str, Any]:
 def _decide_pair(
     item: Item, pair: EventPair, judge: Judge, answers: Sequence[Answer]
 ) -> dict[str, Any] | None:
-    samples = item.sweep.samples
     if judge.method in {"encoder", "calibrated"}:
         rule = item.sweep.calibration.rule if judge.method == "calibrated" else UNCHANGED
-        a_first, testimony = pair.in_text_order[0] is pair.a, hear(answers, samples, judge.trial)
+        a_first = pair.in_text_order[0] is pair.a
+        two_way = pool_two_way(answers, item.sweep.samples, judge.trial)
         scores = pair.scores
-        decision = combine(rule, scores, pair.distance, a_first, testimony) if scores else None
+        decision = combine(rule, scores, pair.distance, a_first, two_way) if scores else None
     else:
         decision = _decide_by_asking(item, judge, answers)
     if decision is None:
