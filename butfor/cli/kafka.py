@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from butfor.cli import INCOMPLETE
 from butfor.cli.options import Config, Kafka, Methods, Models
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def serve(
         raise
     except Exception:
         logging.getLogger("butfor").exception("%s has failed", service)
-        raise typer.Exit(3) from None
+        raise typer.Exit(INCOMPLETE) from None
 
 
 @app.command()

@@ -14,8 +14,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from butfor.cli.terminal import complain
 from butfor.run.plan import Watch
 
-DRAW_EVERY, LINE_EVERY = 0.1, 30.0
-"""Seconds."""
+DRAW_EVERY_SECONDS, LINE_EVERY_SECONDS = 0.1, 30.0
 
 
 class _Notices(logging.Handler):
@@ -42,9 +41,9 @@ def progress() -> Iterator[Watch]:
     with notices():
         if sys.stderr.isatty():
             with _bar() as draw:
-                yield _at_most_every(DRAW_EVERY, draw)
+                yield _at_most_every(DRAW_EVERY_SECONDS, draw)
         else:
-            yield _at_most_every(LINE_EVERY, partial(_print_line, monotonic()))
+            yield _at_most_every(LINE_EVERY_SECONDS, partial(_print_line, monotonic()))
 
 
 def _at_most_every(seconds: float, show: Watch) -> Watch:

@@ -12,7 +12,7 @@ from butfor_shared.runtime.kafka.catalogue import TOPICS, family
 
 log = logging.getLogger("butfor")
 
-LOOK_EVERY = 10.0
+LOOK_EVERY_SECONDS = 10.0
 
 
 async def watch_lag(bus: Bus) -> None:
@@ -23,7 +23,7 @@ async def watch_lag(bus: Bus) -> None:
             except (KafkaError, TimeoutError) as error:
                 telemetry.LAG.clear()
                 log.warning("lag can't be read (%s)", type(error).__name__)
-            await asyncio.sleep(LOOK_EVERY)
+            await asyncio.sleep(LOOK_EVERY_SECONDS)
 
 
 async def _look(bus: Bus, consumer: object) -> None:

@@ -29,7 +29,8 @@ class Probes:
             try:
                 await web.TCPSite(runner, host, port).start()
             except OSError as error:
-                raise BadInput(f"--port {port}: {error.strerror}; choose another, or 0") from None
+                remedy = "choose another, or --port 0 for any that is free"
+                raise BadInput(f"--host {host} --port {port}: {error.strerror}; {remedy}") from None
             probes.port = runner.addresses[0][1]
             yield probes
         finally:

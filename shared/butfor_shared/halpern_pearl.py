@@ -24,8 +24,11 @@ class Undoing(NamedTuple):
     """One way to change an event from what it actually was."""
 
     forced: frozenset[str] = frozenset()
+    """The events that are intervened on: the candidate cause."""
     changed: frozenset[str] = frozenset()
+    """Those that must change, as far as another way might want them held."""
     held: frozenset[str] = frozenset()
+    """Those that are held as they actually were: the witness."""
 
 
 def name_causes(model: Model, outcome: str) -> dict[str, Kind]:
@@ -70,19 +73,25 @@ def actual_causes(model: Model, outcome: str) -> set[frozenset[str]]:
     def setting(event: str, value: bool) -> list[Undoing]:
         return [Undoing(held=frozenset({event}))] if value == actual[event] else undoings[event]
 
-    for event in (event for event in _in_order(model) if event in relevant):
-        itself = Undoing(changed=frozenset({event} & ever_held))
-        found = [] if event == outcome else [itself._replace(forced=frozenset({event}))]
-        if actual[event]:  # Every way must be broken, by any one of its conditions.
-            breaks = (
-                [u for p, v in way.items() for u in setting(p, not v)] for way in model[event]
-            )
-            found += reduce(_combined, breaks, [itself])
-        else:  # Any one way must be completed.
-            for way in model[event]:
-                found += reduce(_combined, (setting(p, v) for p, v in way.items()), [itself])
-        undoings[event] = _least(found)
-    return {way.forced for way in _least(Undoing(way.forced) for way in undoings[outcome])}
+    def breaking(way: Way) -> list[Undoing]:
+        """Any one of its conditions will do."""
+        return [each for parent, value in way.items() for each in setting(parent, not value)]
+
+    def completing(way: Way) -> list[Undoing]:
+        return _all_of(setting(parent, value) for parent, value in way.items())
+
+    for event in _in_order(model):
+        if event not in relevant:
+            continue
+        if actual[event]:
+            found = _all_of(map(breaking, model[event]))
+        else:
+            found = [each for way in model[event] for each in completing(way)]
+        if event != outcome:
+            found.append(Undoing(forced=frozenset({event})))
+        undoings[event] = _combined(found, [Undoing(changed=frozenset({event} & ever_held))])
+    smallest = _least(Undoing(each.forced) for each in undoings[outcome])
+    return {each.forced for each in smallest}
 
 
 def evaluate(model: Model) -> dict[str, bool]:
@@ -105,17 +114,25 @@ def ancestors(model: Model) -> dict[str, set[str]]:
     return found
 
 
+def _all_of(choices: Iterable[list[Undoing]]) -> list[Undoing]:
+    """The ways to take one from each list at once."""
+    return reduce(_combined, choices, [Undoing()])
+
+
 def _combined(firsts: list[Undoing], seconds: list[Undoing]) -> list[Undoing]:
-    both = (Undoing(*map(frozenset.union, a, b)) for a, b in product(firsts, seconds))
-    return _least(way for way in both if way.changed.isdisjoint(way.held))
+    both = (
+        Undoing(a.forced | b.forced, a.changed | b.changed, a.held | b.held)
+        for a, b in product(firsts, seconds)
+    )
+    return _least(each for each in both if each.changed.isdisjoint(each.held))
 
 
 def _least(undoings: Iterable[Undoing]) -> list[Undoing]:
-    """Those that ask for nothing more than another does."""
+    """Without any that asks for all that another does, and more."""
     kept: list[Undoing] = []
-    for way in sorted(set(undoings), key=lambda way: sum(map(len, way))):
-        if not any(all(map(frozenset.issubset, other, way)) for other in kept):
-            kept.append(way)
+    for undoing in sorted(set(undoings), key=lambda each: sum(map(len, each))):
+        if not any(all(map(frozenset.issubset, other, undoing)) for other in kept):
+            kept.append(undoing)
     return kept
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from butfor_services.pair_finder.claims.sentences import openings, said_in
+from butfor_services.pair_finder.claims.sentences import openings, summary_sentences
 from butfor_shared.claims.weakening import as_association, as_suspicion
 
 PIECES = ["Cause:", "\n", "- ", "1. ", "This ", "ice caused it", ". ", " ", "**", "#", "é"]
@@ -13,7 +13,7 @@ PIECES = ["Cause:", "\n", "- ", "1. ", "This ", "ice caused it", ". ", " ", "**"
 @given(st.text() | st.lists(st.sampled_from(PIECES)).map("".join))
 def test_a_summarys_sentences_are_its_own_words_in_order(summary):
     done = 0
-    for words, (start, end), in_context in said_in(summary):
+    for words, (start, end), in_context in summary_sentences(summary):
         assert done <= start < end <= len(summary)
         assert words.endswith(" ".join(summary[start:end].split()))
         assert in_context.endswith(words)
@@ -21,7 +21,9 @@ def test_a_summarys_sentences_are_its_own_words_in_order(summary):
 
 
 def test_a_lists_items_are_read_with_its_lead():
-    said = said_in("Root causes:\n- a worn bearing\n- no spare\nNobody was hurt.\n- Then it rained")
+    said = summary_sentences(
+        "Root causes:\n- a worn bearing\n- no spare\nNobody was hurt.\n- Then it rained"
+    )
     assert [one.words for one in said] == [
         "Root causes: a worn bearing",
         "Root causes: no spare",
@@ -31,7 +33,9 @@ def test_a_lists_items_are_read_with_its_lead():
 
 
 def test_a_sentence_that_refers_back_is_read_with_the_one_before():
-    _, second, third = said_in("The disk filled. This crashed the database. Thistles grew.")
+    _, second, third = summary_sentences(
+        "The disk filled. This crashed the database. Thistles grew."
+    )
     assert second.in_context == "The disk filled. This crashed the database."
     assert third.in_context == third.words
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from butfor_services.metrics import exporter
-from butfor_services.metrics.activity import MOST_SWEEPS, SHOWN_FOR, Activity
+from butfor_services.metrics.activity import MOST_SWEEPS, SHOWN_FOR_SECONDS, Activity
 from butfor_services.metrics.labels import LONGEST_LABEL, MOST_SUBSETS, MOST_TASKS
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.metrics.readings import read_figures, read_progress
@@ -77,13 +77,13 @@ async def test_endless_slices_are_pooled_and_endless_tasks_left_out(service):
 async def test_old_sweeps_leave_the_gauges_and_later_the_ledger(service):
     gauges = service.exporter(read_progress)
     old = [verdict(n, sweep="old") for n in range(2500)]
-    service.take([*old, Expected(sweep="old", part="p", verdicts=1)], age=SHOWN_FOR + 60)
-    service.take([verdict(0, sweep="yesterday")], age=SHOWN_FOR - 60)
+    service.take([*old, Expected(sweep="old", part="p", verdicts=1)], age=SHOWN_FOR_SECONDS + 60)
+    service.take([verdict(0, sweep="yesterday")], age=SHOWN_FOR_SECONDS - 60)
     assert set(await shown(gauges, "butfor_sweep_open", "sweep")) == {"yesterday"}
     newer = {f"new {n}" for n in range(MOST_SWEEPS)}
     service.take(verdict(0, sweep=sweep) for sweep in newer)
     assert set(await shown(gauges, "butfor_sweep_open", "sweep")) == newer
-    await service.activity.forget(quiet_for=SHOWN_FOR)
+    await service.activity.forget(quiet_for=SHOWN_FOR_SECONDS)
     assert service.ledger.progress("old") == service.ledger.progress("never")
     assert service.ledger.progress("yesterday").verdicts == 1
 

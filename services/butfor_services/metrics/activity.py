@@ -25,7 +25,7 @@ DELETE_SOME = (
     "DELETE FROM activity WHERE sweep = ?",
 )
 MOST_SWEEPS = 20
-SHOWN_FOR = 24 * 3600
+SHOWN_FOR_SECONDS = 24 * 3600
 
 
 class Activity:
@@ -43,7 +43,7 @@ class Activity:
         """The sweeps to show, each with a number that changes whenever it does."""
         self._database.commit()  # Other connections must see all that these numbers stand for.
         query = "SELECT sweep, messages FROM activity WHERE at > ? ORDER BY at DESC LIMIT ?"
-        return dict(self._database.execute(query, (time() - SHOWN_FOR, MOST_SWEEPS)))
+        return dict(self._database.execute(query, (time() - SHOWN_FOR_SECONDS, MOST_SWEEPS)))
 
     async def forget(self, quiet_for: float) -> None:
         """Deletes sweeps from the ledger, a little at a time so that nothing else is held up."""

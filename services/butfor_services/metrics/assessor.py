@@ -16,7 +16,7 @@ from butfor_shared.messages.audits import Assessed
 
 log = logging.getLogger("butfor")
 
-SECONDS_BETWEEN_LOOKS = 2.0
+LOOK_EVERY_SECONDS = 2.0
 
 
 class Assessor:
@@ -34,7 +34,7 @@ class Assessor:
     async def run(self) -> None:
         while True:
             await self.refresh()
-            await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+            await asyncio.sleep(LOOK_EVERY_SECONDS)
 
     async def refresh(self) -> None:
         recent = self._activity.recent()

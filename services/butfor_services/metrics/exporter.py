@@ -21,8 +21,8 @@ from butfor_shared.telemetry import Reading, SweepGauge
 
 log = logging.getLogger("butfor")
 
-LOOK_EVERY = 2.0
-REST = 9
+LOOK_EVERY_SECONDS = 2.0
+REST_FACTOR = 9
 """A sweep is left alone for this many times the processor time that reading it took."""
 MOST_READINGS = 5000
 
@@ -55,7 +55,7 @@ class Exporter(Collector):
         try:
             while True:
                 await self.refresh()
-                await asyncio.sleep(LOOK_EVERY)
+                await asyncio.sleep(LOOK_EVERY_SECONDS)
         finally:
             self._stopping.set()
 
@@ -70,7 +70,7 @@ class Exporter(Collector):
     def _snapshot(self, sweep: str, version: int) -> Snapshot:
         start = thread_time()
         readings = self._take(sweep)
-        return Snapshot(version, monotonic() + REST * (thread_time() - start), readings)
+        return Snapshot(version, monotonic() + REST_FACTOR * (thread_time() - start), readings)
 
     def _take(self, sweep: str) -> list[Reading]:
         """One sweep's odd verdicts must not end the service, which would meet them again."""

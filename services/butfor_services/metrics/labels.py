@@ -20,7 +20,7 @@ def shorten(label: str) -> str:
     return f"{label[: LONGEST_LABEL - 9]}~{digest(label)[:8]}"
 
 
-class Limits:
+class LabelLimits:
     """Applied before the figures are computed, whose cost also grows with the labels."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from butfor_services.metrics.figures import ALL, ClaimRow, Figure, PairRow, Row, ScoreRow
 from butfor_services.metrics.judges import judge_of
-from butfor_services.metrics.labels import MOST_JUDGES, Limits
+from butfor_services.metrics.labels import MOST_JUDGES, LabelLimits
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.metrics.summary import Summary
 from butfor_services.metrics.themes.gauges import read_causes
@@ -22,10 +22,10 @@ PERCENTILES = (5, 25, 50, 75, 95)
 
 def read_progress(ledger: Ledger, sweep: str) -> Iterator[Reading]:
     progress = ledger.progress(sweep)
-    # A stream has no stated number of parts, and is open only while it owes verdicts.
+    # A stream has no stated number of parts, and is open only while it is_open verdicts.
     read = progress.parts_announced + progress.parts_failed
-    owes = progress.verdicts < progress.expected or read < (progress.parts or 0)
-    yield Reading(telemetry.OPEN, (), owes)
+    is_open = progress.verdicts < progress.expected or read < (progress.parts or 0)
+    yield Reading(telemetry.OPEN, (), is_open)
     yield Reading(telemetry.VERDICTS, ("expected",), progress.expected)
     yield Reading(telemetry.VERDICTS, ("done",), progress.verdicts)
     yield Reading(telemetry.VERDICTS, ("failed",), progress.failed)
@@ -34,15 +34,15 @@ def read_progress(ledger: Ledger, sweep: str) -> Iterator[Reading]:
 def read_figures(ledger: Ledger, sweep: str) -> Iterator[Reading]:
     """The most important come first, for when there are too many to export."""
     yield from read_causes(ledger.graphs(sweep))
-    limits, spread, summary = Limits(), Spread(), Summary()
+    limits, delta_p_counts, summary = LabelLimits(), DeltaPCounts(), Summary()
     for verdict in limits.apply(ledger.verdicts(sweep)):
-        spread.add(verdict)
+        delta_p_counts.add(verdict)
         summary.add(verdict)
     metrics = summary.metrics(sweep, complete=False)
     yield Reading(telemetry.LEFT_OUT, (), limits.left_out)
     for model in metrics.models[:MOST_JUDGES]:
         yield Reading(telemetry.UNREADABLE, (model.model,), model.unreadable or 0)
-    yield from spread.readings()
+    yield from delta_p_counts.readings()
     rows: list[Row] = [*metrics.pairs, *metrics.scores, *metrics.claims]
     for row in sorted(rows, key=lambda row: row.subset != ALL):
         if row.source == "run":
@@ -53,7 +53,9 @@ def _read_row(row: Row) -> Iterator[Reading]:
     labels = (row.task, row.subset, *_name(row.judge))
     for gauge, figure in _figures(row).items():
         if isinstance(figure, Figure):
-            yield from (Reading(gauge, (*labels, b), v) for b, v in figure if v is not None)
+            for bound, value in figure:
+                if value is not None:
+                    yield Reading(gauge, (*labels, bound), value)
         elif figure is not None:
             yield Reading(gauge, labels, figure)
 
@@ -74,7 +76,7 @@ def _name(judge: JudgeId) -> tuple[str, str, str]:
     return judge.method, " + ".join(judge.models), judge.variant
 
 
-class Spread:
+class DeltaPCounts:
     """Counts each judge's P1 - P2 by hundredths."""
 
     def __init__(self) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
+from scipy.special import softmax
 
 from butfor_shared.inference import Checkpoint, Network, Recipe
 
@@ -27,9 +28,7 @@ class Head:
         self._weight, self._bias = stored["weight"], stored["bias"]
 
     def __call__(self, vector: Floats) -> Floats:
-        log_odds = self._weight @ vector + self._bias
-        odds = np.exp(log_odds - log_odds.max())
-        probabilities: Floats = odds / odds.sum()
+        probabilities: Floats = softmax(self._weight @ vector + self._bias)
         return probabilities
 
 

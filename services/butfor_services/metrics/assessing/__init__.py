@@ -17,7 +17,7 @@ from butfor_services.metrics.assessing.measures import Measure, measures_of
 from butfor_services.metrics.assessing.outcomes import Suite
 from butfor_services.metrics.assessing.reasons import reasons_for
 from butfor_services.metrics.assessing.statements import state
-from butfor_shared.messages.audits import Assessment, Check, JudgeId, Terms, result_of
+from butfor_shared.messages.audits import Assessment, Check, JudgeId, Result, Terms, result_of
 from butfor_shared.suites import STRUCTURE
 
 FEWEST_OF_A_CLASS = 50
@@ -39,31 +39,38 @@ def _assess(
     narrowed = [suite.name for suite in suites if _is_mostly_narrowed(suite)]
     measures = [m for m in measures_of(suites) if not (m.subset and m.suites[0] in narrowed)]
     drawn = {suite.name: suite.outcomes.items for suite in suites}
+    failing = risks.failing_tails(measures, judges, terms.looks)
+    passing = risks.passing_tail(terms.looks)
     checks = [
-        _check(measure, terms, Tails(failing, risks.passing_tail(terms.looks)), drawn)
-        for measure, failing in zip(
-            measures, risks.failing_tails(measures, judges, terms.looks), strict=True
-        )
+        _check(measure, terms, Tails(tail, passing), drawn)
+        for measure, tail in zip(measures, failing, strict=True)
     ]
     result = result_of(checks)
     if result == "pass" and (narrowed or not complete):
         result = "inconclusive"
     limit = _limit_to_settle(checks) if result == "inconclusive" and complete else None
     whole = {draw.suite: draw.whole for draw in terms.draws}
-    left = [whole[name] for name in _open_suites(checks) if whole.get(name, 0) > drawn[name]]
-    reasons = reasons_for(result, checks, limit, left, narrowed, terms, complete=complete)
-    biased = False if result == "pass" else None
+    larger_sizes = [
+        whole[name] for name in _open_suites(checks) if whole.get(name, 0) > drawn[name]
+    ]
+    reasons = reasons_for(result, checks, limit, larger_sizes, narrowed, terms, complete=complete)
     return Assessment(
         method=judge.method,
         models=judge.models,
         variant=judge.variant,
         result=result,
-        biased=True if any(check.direction for check in checks) else biased,
+        biased=_is_biased(checks, result),
         reasons=[reason.text for reason in reasons],
         examples=[reason.examples for reason in reasons],
-        limit_to_settle=min(limit, max(left)) if limit and left else None,
+        limit_to_settle=min(limit, max(larger_sizes)) if limit and larger_sizes else None,
         checks=checks,
     )
+
+
+def _is_biased(checks: Sequence[Check], result: Result) -> bool | None:
+    if any(check.direction for check in checks):
+        return True
+    return False if result == "pass" else None
 
 
 def unsettled_suites(assessment: Assessment) -> set[str]:

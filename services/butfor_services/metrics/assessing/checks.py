@@ -16,6 +16,8 @@ AT_MOST = ("bias", "causal", "faulty")
 MOST_EXAMPLES = 6
 SURE_ENOUGH = 1.3
 """Standard errors to spare when the data needed is worked out: nine chances in ten."""
+USUAL_GAP, LEAST_GROWTH = 5, 1.5
+"""For the same: the points that noise may hide, and the least rise in data that is advised."""
 
 Direction = Literal["invents", "misses"]
 
@@ -101,11 +103,11 @@ def growth_to_settle(finding: Finding, limits: Limits, tails: Tails) -> float:
         tail, gap = tails.failing, abs(size - finding.limit)
     elif measure.subset:
         # The largest of several noisy figures says little of its true size.
-        tail, gap = tails.passing, limit_to_pass(measure, limits) - max(size - 2 * error, 5)
+        tail, gap = tails.passing, limit_to_pass(measure, limits) - max(size - 2 * error, USUAL_GAP)
     else:
         tail, gap = tails.passing, abs(size - finding.limit)
-    gap = max(gap - measure.doubt / 2, min(error, 5))
-    return max(1.5, ((SURE_ENOUGH - float(ndtri(tail))) * error / gap) ** 2)
+    gap = max(gap - measure.doubt / 2, min(error, USUAL_GAP))
+    return max(LEAST_GROWTH, ((SURE_ENOUGH - float(ndtri(tail))) * error / gap) ** 2)
 
 
 def examples_of(finding: Finding) -> tuple[str, ...]:

@@ -88,9 +88,8 @@ class Measure:
         if self._readings is None:
             return least, most
         low, high = self._readings
-        return max(least, low.bound(-1, tail, self.scale)), min(
-            most, high.bound(1, tail, self.scale)
-        )
+        lower, upper = low.bound(-1, tail, self.scale), high.bound(1, tail, self.scale)
+        return max(least, lower), min(most, upper)
 
     @property
     def standard_error(self) -> float:
@@ -179,10 +178,8 @@ def _on_scores(family: Sequence[Suite]) -> Iterator[Measure]:
 
 def _on_claims(family: Sequence[Suite]) -> Iterator[Measure]:
     headlines = family[0].outcomes
-    experiments, others = (
-        headlines.where(headlines.label == 1),
-        headlines.where(headlines.label != 1),
-    )
+    experiments = headlines.where(headlines.label == 1)
+    others = headlines.where(headlines.label != 1)
     if experiments.items:
         yield Measure("sensitivity", _names(family), None, (1, -1), (experiments, others))
     yield Measure("causal", _names(family), None, (1,), (others,))

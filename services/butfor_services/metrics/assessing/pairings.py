@@ -33,17 +33,25 @@ def across_runs(judges: Sequence[JudgeId], runs: Sequence[str]) -> Iterator[Pair
     for run in runs[1:]:
         earlier = [judge for judge in judges if run_of(judge) == runs[0]]
         later = [judge for judge in judges if run_of(judge) == run]
-        # The same judge; then one whose models changed; then whatever is alone on each side.
-        for fields in (3, 2, 0):
+        for traits in (_same_judge, _same_but_for_models, _any_judge):
             for first in list(earlier):
-                key = _traits(first)[:fields]
-                rivals = [judge for judge in earlier if _traits(judge)[:fields] == key]
-                matches = [judge for judge in later if _traits(judge)[:fields] == key]
+                rivals = [judge for judge in earlier if traits(judge) == traits(first)]
+                matches = [judge for judge in later if traits(judge) == traits(first)]
                 if len(rivals) == len(matches) == 1:
                     earlier.remove(first)
                     later.remove(matches[0])
                     yield Pairing("run", first, matches[0])
 
 
-def _traits(judge: JudgeId) -> tuple[object, ...]:
-    return judge.method, judge.variant.partition("/")[2], judge.models
+def _same_judge(judge: JudgeId) -> tuple[object, ...]:
+    return *_same_but_for_models(judge), judge.models
+
+
+def _same_but_for_models(judge: JudgeId) -> tuple[object, ...]:
+    _run, _, prompts = judge.variant.partition("/")
+    return judge.method, prompts
+
+
+def _any_judge(judge: JudgeId) -> tuple[object, ...]:
+    """So the last that is left on each side are paired."""
+    return ()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from butfor_services.metrics.assessing.checks import AT_LEAST
-from butfor_services.metrics.assessing.statements import amount, listed, place_of
+from butfor_services.metrics.assessing.statements import limit_of, listed, place_of
 from butfor_shared.messages.audits import Check, Result, Terms
 
 MOST_REASONS, MOST_PLACES = 3, 3
@@ -19,13 +19,13 @@ def reasons_for(
     result: Result,
     checks: Sequence[Check],
     limit: int | None,
-    left: Sequence[int],
+    larger_sizes: Sequence[int],
     narrowed: Sequence[str],
     terms: Terms,
     *,
     complete: bool,
 ) -> list[Reason]:
-    """`left` holds the sizes of the open suites that have more items to give."""
+    """`larger_sizes` holds the sizes of the open suites that have more items to give."""
     if result == "pass":
         return list(_for_pass(checks))
     faults, caveats = list(_faults(checks)), []
@@ -38,9 +38,8 @@ def reasons_for(
     if not complete:
         caveats.insert(0, Reason("The run is incomplete; the same command resumes it."))
     elif limit:
-        caveats.append(
-            Reason(f"There is too little data to pass or fail it. {_advice(limit, left, terms)}")
-        )
+        advice = _advice(limit, larger_sizes, terms)
+        caveats.append(Reason(f"There is too little data to pass or fail it. {advice}"))
     elif any(check.is_open for check in checks):
         caveats.append(
             Reason("The answers that can't be read leave it open. More items won't help.")
@@ -91,17 +90,17 @@ def _for_pass(checks: Sequence[Check]) -> Iterator[Reason]:
     bias = [check for check in checks if check.figure not in AT_LEAST and not check.subset]
     sentences = ["It shows no bias beyond the limits.", *(check.statement for check in bias)]
     if subsets := [check for check in checks if check.subset and check.result == "pass"]:
-        limit = amount("cbi", subsets[0].limit, "")
-        sentences.append(f"The CBI is within ±{limit} in {len(subsets)} subsets.")
+        limit = limit_of("cbi", subsets[0].limit)
+        sentences.append(f"The CBI is within {limit} in {len(subsets)} subsets.")
     if small := [check for check in checks if check.result != "pass"]:
         sentences.append(f"Subsets too small to tell: {len(small)}.")
     yield Reason(" ".join(sentences), bias[0].examples)
 
 
-def _advice(limit: int, left: Sequence[int], terms: Terms) -> str:
-    if not left:
+def _advice(limit: int, larger_sizes: Sequence[int], terms: Terms) -> str:
+    if not larger_sizes:
         used = "Every item was used. " if terms.draws else ""
         return f"{used}It would take about {limit:,} labelled items."
-    if limit < max(left):
+    if limit < max(larger_sizes):
         return f"--limit {limit} should settle it."
-    return f"It may take every item, which is --limit {max(left)}."
+    return f"It may take every item, which is --limit {max(larger_sizes)}."

@@ -29,7 +29,7 @@ UNREADABLE = {
 def state(finding: Finding) -> str:
     measure = finding.measure
     place, figure = place_of(measure.suites, measure.subset), _figure(finding)
-    limit = ("±" if measure.figure == "cbi" else "") + amount(measure.figure, finding.limit, "")
+    limit = limit_of(measure.figure, finding.limit)
     if finding.result == "pass":
         side = "above" if measure.figure in AT_LEAST else "within"
         return f"Its {NAMES[measure.figure]}{place} is {figure}, {side} the limit of {limit}."
@@ -51,9 +51,16 @@ def place_of(suites: Sequence[str], subset: str | None) -> str:
     return f" in “{subset}”{place_of(suites, None)}"
 
 
-def amount(figure: str, value: float, sign: str = "+") -> str:
-    unit = "%" if figure in PERCENTAGES else ""
-    return f"{value:{sign if figure == 'cbi' else ''}z.0f}{unit}" if sign else f"{value:g}{unit}"
+def amount(figure: str, value: float) -> str:
+    if figure == "cbi":
+        return f"{value:+z.0f}"
+    return f"{value:z.0f}%" if figure in PERCENTAGES else f"{value:z.0f}"
+
+
+def limit_of(figure: str, limit: float) -> str:
+    if figure == "cbi":
+        return f"±{limit:g}"
+    return f"{limit:g}%" if figure in PERCENTAGES else f"{limit:g}"
 
 
 def listed(parts: Sequence[str]) -> str:

@@ -5,9 +5,13 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 
 from butfor_services.pair_finder.claims.evidence import Sentences
-from butfor_services.pair_finder.claims.findings import FINDINGS, load_finder
+from butfor_services.pair_finder.claims.findings import FINDINGS, load_checker
 from butfor_services.pair_finder.claims.roots import find_root_causes, is_told
-from butfor_services.pair_finder.claims.sentences import Said, openings, said_in
+from butfor_services.pair_finder.claims.sentences import (
+    SummarySentence,
+    openings,
+    summary_sentences,
+)
 from butfor_shared.claims import CAUSAL, classify_all
 from butfor_shared.claims.weakening import as_association, as_suspicion
 from butfor_shared.inference import in_parallel
@@ -29,31 +33,32 @@ class Source:
         self._text, self._blocks, self._known_roots = text, blocks, root_causes
 
     def check(self, summary: str) -> Checked:
-        said = said_in(summary)
-        strengths = classify_all([sentence.words for sentence in said])
-        claims = [one for one, strength in zip(said, strengths, strict=True) if strength in CAUSAL]
+        sentences = summary_sentences(summary)
+        texts = [sentence.words for sentence in sentences]
+        strengths = zip(sentences, classify_all(texts), strict=True)
+        claims = [sentence for sentence, strength in strengths if strength in CAUSAL]
         roots = self._root_causes
         return Checked(
             summary=summary,
-            claims=tuple(self.hold(claims)),
+            claims=tuple(self.check_claims(claims)),
             root_cause=roots[0] if roots else None,
-            root_cause_kept=is_told(roots, [one.words for one in said]) if roots else None,
+            root_cause_kept=is_told(roots, texts) if roots else None,
         )
 
-    def hold(self, claims: Sequence[Said]) -> list[CheckedClaim]:
-        """A chain is held in its openings too, since true links can hide a false one."""
-        trials = [
+    def check_claims(self, claims: Sequence[SummarySentence]) -> list[CheckedClaim]:
+        """A chain's openings are checked too, since true links can hide a false one."""
+        wordings = [
             (claim, words, self._sentences.bearing_on(words, ROOM))
             for claim in claims
             for words in (claim.in_context, *openings(claim.in_context))
         ]
-        held = in_parallel(lambda trial: _hold(*trial, self._sentences), trials)
-        by_claim = groupby(held, key=lambda one: one.span)
-        return [min(tried, key=lambda one: one.probability) for _, tried in by_claim]
+        results = in_parallel(lambda wording: _check(*wording, self._sentences), wordings)
+        by_claim = groupby(results, key=lambda result: result.span)
+        return [min(group, key=lambda result: result.probability) for _, group in by_claim]
 
     @cached_property
     def _sentences(self) -> Sentences:
-        return Sentences(self._text, self._blocks, load_finder().tokens)
+        return Sentences(self._text, self._blocks, load_checker().tokens)
 
     @cached_property
     def _root_causes(self) -> Sequence[str]:
@@ -70,13 +75,15 @@ def read_source(
     return Source(text, blocks, root_causes)
 
 
-def _hold(claim: Said, words: str, places: list[int], sentences: Sentences) -> CheckedClaim:
+def _check(
+    claim: SummarySentence, words: str, places: list[int], sentences: Sentences
+) -> CheckedClaim:
     """`words` are the claim, or an opening of it. A copy of a sentence needs no model."""
     found = dict.fromkeys(FINDINGS, 0.0)
     if (copied := sentences.place_of(claim.in_context)) is not None:
         places, found["supported"] = [copied], 1.0
     elif places:
-        found = load_finder().probabilities(sentences.tokens_of(places, ROOM), words)
+        found = load_checker().probabilities(sentences.tokens_of(places, ROOM), words)
     faults: dict[Fault, float] = {
         "unsupported": found["unsupported"],
         "reversed": found["reversed"],

@@ -11,7 +11,7 @@ FINDINGS = ("supported", "suspected", "associated", "reversed", "unsupported")
 WEIGHTS = Path(__file__).parent / "weights"
 
 
-class Finder:
+class Checker:
     def __init__(self, weights: Path) -> None:
         recipe = Recipe(updates=weights / "updates.safetensors", classifier=True)
         self._network = Network(ENTAILMENT, recipe)
@@ -25,6 +25,6 @@ class Finder:
 
 
 @cache
-def load_finder(weights: Path = WEIGHTS) -> Finder:
+def load_checker(weights: Path = WEIGHTS) -> Checker:
     """Blocks, and downloads the backbone on first use."""
-    return Finder(weights)
+    return Checker(weights)

@@ -14,9 +14,9 @@ TOLD = 0.45
 def find_root_causes(text: str, blocks: Sequence[Block]) -> list[str]:
     """Every wording of those that the text establishes, the likeliest first."""
     events = detect(Text(id="source", text=text, blocks=tuple(blocks))).events
-    roots = [event for event in events if event.role == "root-cause" and not event.suspected]
+    roots = [event for event in events if event.is_root_cause]
     roots.sort(key=lambda event: -(event.probability or 0))
-    spans = [span for root in roots for span in ((root.start, root.end), *root.mentions)]
+    spans = [span for root in roots for span in root.spans]
     return [" ".join(text[start:end].split()) for start, end in dict.fromkeys(spans)]
 
 

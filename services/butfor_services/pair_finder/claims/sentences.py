@@ -14,16 +14,16 @@ NEXT_LINK = re.compile(r", (?:which|so|(?:(?:likely|possibly|probably) [a-z]+ed|
 FEWEST_WORDS, MOST_OPENINGS = 7, 2
 
 
-class Said(NamedTuple):
+class SummarySentence(NamedTuple):
     words: str
     span: Span
     in_context: str
     """With the sentence before, if it opens by referring to that."""
 
 
-def said_in(summary: str) -> list[Said]:
+def summary_sentences(summary: str) -> list[SummarySentence]:
     """A line that ends in a colon, such as "Root cause:", is read with each item of its list."""
-    said: list[Said] = []
+    sentences: list[SummarySentence] = []
     lead = ""
     for sentence in read_sentences(summary, ()):
         start, end = sentence.span
@@ -34,11 +34,11 @@ def said_in(summary: str) -> list[Said]:
             words = f"{lead} {words}"
         elif sentence.opens_line:
             lead = words if words.rstrip("*").endswith(":") else ""
-        before = f"{said[-1].words} " if said and REFERS_BACK.match(words) else ""
-        if said and said[-1].words == lead and bullet:
-            said.pop()
-        said.append(Said(words, (start, end), before + words))
-    return said
+        before = f"{sentences[-1].words} " if sentences and REFERS_BACK.match(words) else ""
+        if sentences and sentences[-1].words == lead and bullet:
+            sentences.pop()
+        sentences.append(SummarySentence(words, (start, end), before + words))
+    return sentences
 
 
 def openings(claim: str) -> list[str]:
