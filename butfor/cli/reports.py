@@ -31,6 +31,7 @@ def report(
     """Write a run's page again, with your corrections, or compare runs."""
     from butfor.cli import causes
     from butfor.cli.tables import show_conclusions
+    from butfor.results.incidents import exports
     from butfor.results.outputs import Outputs
     from butfor.run.files import write_privately
     from butfor.run.folder import RunFolder
@@ -42,18 +43,19 @@ def report(
             raise BadInput("--why and --ticket need one run folder, of identify")
         outputs = Outputs(folders, with_text=not no_text)
         if ticket:
-            say(outputs.result().to_markdown(ticket))
+            [review] = outputs.reviews.values()
+            say(exports.ticket(review, ticket))
             return
         page, card = _places(runs, out, no_text=no_text)
         files = {page: outputs.html()}
         if outputs.are_audits:
-            files[card] = outputs.report.card()
+            files[card] = [outputs.report.card()]
         if mermaid:
-            files[mermaid] = outputs.mermaid()
+            files[mermaid] = [outputs.mermaid()]
         if csv:
-            files |= {csv / name: text for name, text in outputs.tables()}
-        for file, text in files.items():
-            write_privately(file, [text])
+            files |= {csv / name: [text] for name, text in outputs.tables()}
+        for file, lines in files.items():
+            write_privately(file, lines)
         for folder in folders:
             folder.exports.add(files)
             if csv:

@@ -1,6 +1,7 @@
 """Writes a run's files from its store, and compares runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from butfor.results import checks
 from butfor.results.incidents import Review, exports, review
@@ -17,7 +18,7 @@ def write_results(folder: RunFolder, skipped: Sequence[str] = ()) -> Result:
     folder.write(VERDICTS, folder.verdict_lines())
     outputs = Outputs([folder])
     outputs.write_review()
-    folder.write(REPORT, [outputs.html()])
+    folder.write(REPORT, outputs.html())
     if outputs.are_audits:
         folder.write(CARD, [outputs.report.card()])
     # Last, since it is what shows a run to be finished.
@@ -43,7 +44,11 @@ class Outputs:
         if all(folder.has_documents for folder in folders):
             self.reviews = {name: self._review(folder) for name, folder in named.items()}
         self._runs = [self._run(name, folder) for name, folder in named.items()]
-        self.report = Report(self._runs)
+
+    @cached_property
+    def report(self) -> Report:
+        """It takes a pass over every verdict."""
+        return Report(self._runs)
 
     def result(self, skipped: Sequence[str] = ()) -> Result:
         """Of one run."""
@@ -63,9 +68,10 @@ class Outputs:
             for name, lines in exports.run_files(each):
                 self._first.write(name, lines)
 
-    def html(self) -> str:
+    def html(self) -> Iterable[str]:
+        """The page's lines. They must be read while the folders are open."""
         if [run.manifest.command for run in self._runs] == ["check"]:
-            return checks.page(self._runs[0].name, self._runs[0].verdicts())
+            return [checks.page(self._runs[0].name, self._runs[0].verdicts())]
         if not self.reviews:
             return self.report.html()
         store = self._first.store if self._with_text else None

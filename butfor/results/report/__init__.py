@@ -78,8 +78,8 @@ class Report:
         package: str = __name__,
         scripts: Sequence[str] = (),
         **values: object,
-    ) -> str:
-        """A page that extends report.html names its template, its package and its own scripts."""
+    ) -> Iterator[str]:
+        """As lines. A page that extends report.html names its template, package and scripts."""
         self._add_examples()
         is_audit = any(run.manifest.command == "audit" for run in self._runs)
         own = {

@@ -3,7 +3,7 @@
 import colorsys
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -16,8 +16,13 @@ GOLDEN_TURN = 0.381966
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def render(template: str, packages: Sequence[str], scripts: Sequence[str], **values: object) -> str:
-    """Templates and scripts are looked for in each package's `templates` folder."""
+def render(
+    template: str, packages: Sequence[str], scripts: Sequence[str], **values: object
+) -> Iterator[str]:
+    """The page's lines, made as they are read, since a page may hold thousands of reports.
+
+    Templates and scripts are looked for in each package's `templates` folder.
+    """
     loader = ChoiceLoader([PackageLoader(package) for package in packages])
     environment = Environment(
         loader=loader,
@@ -34,7 +39,17 @@ def render(template: str, packages: Sequence[str], scripts: Sequence[str], **val
     }
     script = "\n".join(loader.get_source(environment, name)[0] for name in scripts)
     digest = b64encode(sha256(script.encode()).digest()).decode()
-    return environment.get_template(template).render(script=script, script_digest=digest, **values)
+    page = environment.get_template(template)
+    return _as_lines(page.generate(script=script, script_digest=digest, **values))
+
+
+def _as_lines(pieces: Iterable[str]) -> Iterator[str]:
+    unfinished = ""
+    for piece in pieces:
+        # Not with +, which would escape the text before a piece of Markup.
+        *lines, unfinished = f"{unfinished}{piece}".split("\n")
+        yield from lines
+    yield unfinished
 
 
 def colour(place: int) -> str:
