@@ -36,10 +36,9 @@ class GraphOpened(Message):
         items: int,
         note: str | None,
     ) -> Self:
-        fields = {name: getattr(document, name) for name in Text.model_fields if name != "pairs"}
         return cls(
             sweep=sweep,
-            document=Text(**fields),
+            document=document.model_copy(update={"pairs": None}),
             version=document.version,
             position=document.position,
             detected=detected,
