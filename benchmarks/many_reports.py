@@ -68,7 +68,7 @@ def run():
     yield "Of that, comparing them", f"{few_compared:.2f} s, {compared:.2f} s"
     file = result.folder / "many.html"
     with RunFolder.open(result.folder) as folder:
-        file.write_text(identify_page(Outputs([folder]).report, {"run": review}, None))
+        folder.write(file.name, identify_page(Outputs([folder]).report, {"run": review}, None))
     opens, reaches = opened(file)
     size = f"{file.stat().st_size / 1e6:.0f} MB"
     yield (

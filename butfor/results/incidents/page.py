@@ -1,7 +1,7 @@
 """The page of an `identify` run: an index, and a record for each report that is read on demand."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -41,8 +41,10 @@ LONGEST_TITLE = 160
 EVENT_FIELDS = ("id", "role", "suspected", "probability", "addresses", "needs", "backups")
 
 
-def identify_page(report: Report, reviews: Mapping[str, Review], store: AnswerStore | None) -> str:
-    """Of several runs it shows what changed, and then the last one."""
+def identify_page(
+    report: Report, reviews: Mapping[str, Review], store: AnswerStore | None
+) -> Iterator[str]:
+    """Its lines. Of several runs it shows what changed, and then the last one."""
     name, review = list(reviews.items())[-1]
     if store and len(reviews) == 1:
         _add_answers(report.page, review, store)
@@ -161,7 +163,9 @@ def _listed_links(graph: Graph) -> list[Link]:
 def _add_answers(page: PageData, review: Review, store: AnswerStore) -> None:
     """What the models said of each link, while the page has room."""
     for graph, (text, _) in zip(review.graphs, review.sources, strict=True):
-        for link in [*drawn_links(graph), *_listed_links(graph)] if review.verdicts else ():
+        if not any(link.verdict in review.verdicts for link in graph.links):
+            continue
+        for link in [*drawn_links(graph), *_listed_links(graph)]:
             verdict = review.verdicts.get(link.verdict)
             if verdict and verdict.id not in page.cells and page.has_room(0.8):
                 passage, focus = excerpt(text, [link.cause_span, link.effect_span])

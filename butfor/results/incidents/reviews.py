@@ -1,8 +1,9 @@
 """Passes a run's graphs through the user's corrections, the categories and the grouping."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,7 +92,11 @@ class Review:
 
 def review(folder: RunFolder) -> Review:
     """Blocks. It asks no LLM, and the folder remembers what each statement means."""
-    graphs, sources, verdicts = _read(folder)
+    graphs = list(folder.graphs())
+    documents = map(folder.documents.read, folder.documents.entries())
+    sources = [Source(document.text, document.blocks) for document in documents]
+    answered = islice(_answered_links(folder, graphs), MOST_VERDICTS)
+    verdicts = {verdict.id: verdict for verdict in answered}
     settings = folder.manifest.settings
     categories = read_categories(settings.get("categories") or ())
     file = Path(settings.get("corrections") or folder.path / CORRECTIONS)
@@ -130,16 +135,14 @@ def review(folder: RunFolder) -> Review:
     )
 
 
-def _read(folder: RunFolder) -> tuple[list[Graph], list[Source], dict[str, Verdict]]:
-    graphs, sources = [], []
-    verdicts: dict[str, Verdict] = {}
-    for analysis in folder.analyses():
-        graphs.append(analysis.graph)
-        sources.append(Source(analysis.text, analysis.blocks))
-        for name, verdict in analysis.verdicts.items():
-            if verdict.answers and len(verdicts) < MOST_VERDICTS:
-                verdicts[name] = verdict
-    return graphs, sources, verdicts
+def _answered_links(folder: RunFolder, graphs: list[Graph]) -> Iterator[Verdict]:
+    """The verdicts behind the links that models were asked about."""
+    for graph in graphs:
+        is_keyless = graph.judge and not graph.judge.models
+        if graph.links and not is_keyless:
+            behind = {link.verdict for link in graph.links}
+            verdicts = folder.ledger.verdicts(graph.sweep, graph.position)
+            yield from (v for v in verdicts if v.answers and v.id in behind)
 
 
 def _apply(
