@@ -1,4 +1,4 @@
-"""The XML of Word and Excel. Names match in any namespace, since strict files use others."""
+"""The XML of office files. Names match in any namespace, since strict files use others."""
 
 from lxml import etree
 

@@ -63,18 +63,10 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _sheets(content: bytes) -> Iterator[Iterator[Row]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from butfor_services.dataset_producer.workbooks import read_sheets
 
-    from butfor_services.dataset_producer.workbooks import without_struck
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(without_struck(content)))
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            rows = sheet.to_python(skip_empty_area=False)
-            yield enumerate(([as_text(cell) for cell in row] for row in rows), start=1)
-    except CalamineError as error:
-        raise BadInput(f"it isn't a readable workbook ({error}); save it again as .xlsx") from None
+    for rows in read_sheets(content):
+        yield enumerate(([as_text(cell) for cell in row] for row in rows), start=1)
 
 
 def as_text(cell: object) -> str:

@@ -1,10 +1,12 @@
 """What the author left unticked or struck out, and what reviewers remarked, is not read."""
 
+from pathlib import Path
+
 import docx
 import pytest
 import xlsxwriter
 
-from butfor_services.dataset_producer.inputs import read_object
+from butfor_services.dataset_producer.inputs import read_documents, read_object
 from tests.services.dataset_producer.files_to_read import (
     blocks,
     lines,
@@ -109,13 +111,33 @@ def test_word_leaves_out_what_is_struck_hidden_deleted_or_a_comment():
     assert lines(word_file(body, document)) == ["It broke.", "It was rust."]
 
 
-def test_excel_leaves_out_struck_words_and_rows():
-    with xlsxwriter.Workbook("a.xlsx") as book:
-        sheet, struck = book.add_worksheet(), book.add_format({"font_strikeout": True})
-        sheet.write("A1", "text")
-        sheet.write("A2", "It was ice.", struck)
-        sheet.write_rich_string("A3", "It was ", struck, "ice ", "rust.")
-    assert lines("a.xlsx") == ["It was rust."]
+def write_struck_workbook():
+    with xlsxwriter.Workbook("struck.xlsx") as book:
+        struck, bold = book.add_format({"font_strikeout": True}), book.add_format({"bold": True})
+        book.add_worksheet("Notes").write("A1", "Kept by the site")
+        sheet = book.add_worksheet("Reports")
+        sheet.set_column("C:C", None, struck)
+        sheet.write_row("A2", ["id", "text", "team"], bold)
+        sheet.write_row("A3", ["gone", "It was ice."], struck)
+        sheet.write_column("A4", ["middle", "start", "lines"])
+        sheet.write_rich_string("B4", "It was ", struck, "ice ", "rust.")
+        sheet.write_comment("B4", "Surely frost?")
+        sheet.write_rich_string("B5", "Ice. ", bold, "It was rust.", struck)
+        sheet.write_rich_string("B6", "It 😀 broke.\n", struck, "Ice.\n", bold, "It was rust.")
+        sheet.write_column("C4", ["web", "web", 7])
+    return Path("struck.xlsx")
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".xls", ".ods"])
+def test_a_workbook_leaves_out_struck_words_rows_and_columns(suffix):
+    """LibreOffice saved the stored ones, from such an .xlsx."""
+    stored = Path(__file__).parent / f"workbooks/struck{suffix}"
+    documents = read_documents(write_struck_workbook() if suffix == ".xlsx" else stored)
+    assert [(d.id, " ".join(d.text.split()), d.meta) for d in documents] == [
+        ("middle", "It was rust.", None),
+        ("start", "It was rust.", None),
+        ("lines", "It 😀 broke. It was rust.", None),
+    ]
 
 
 def test_text_that_must_stay_as_given_has_its_rejected_words_marked():
