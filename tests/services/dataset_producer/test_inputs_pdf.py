@@ -114,9 +114,32 @@ def test_two_columns_are_read_one_after_the_other(canvas):
     assert " ".join(saved(canvas)) == " ".join([*columns[72], *columns[320]])
 
 
-def test_a_scanned_form_before_a_typed_page_is_no_cover(canvas):
-    canvas.drawInlineImage(Image.new("L", (9, 9)), 0, 0, 595, 842)
-    canvas.showPage()
-    canvas.drawString(72, 700, SENTENCE * 2)
+def open_with_picture(canvas, mode="RGB", margin=0, words="", size=12):
+    canvas.drawInlineImage(
+        Image.new(mode, (9, 9)), margin, margin, 595 - 2 * margin, 842 - 2 * margin
+    )
+    canvas.setFontSize(size)
+    canvas.drawString(72, 500, words)
+    for height in (700, 600):
+        canvas.showPage()
+        canvas.drawString(72, height, SENTENCE * 2)
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        {"mode": "L"},
+        {"margin": 72},
+        {"words": "Scanned on 3 May"},
+        {"words": "PUBLIC VERSION", "size": 30},
+    ],
+)
+def test_a_first_page_that_may_be_a_scan_is_refused(canvas, picture):
+    open_with_picture(canvas, **picture)
     with pytest.raises(BadInput, match=r"scanned pages with no text \(1\)"):
         saved(canvas)
+
+
+def test_a_picture_under_a_typed_title_is_a_cover(canvas):
+    open_with_picture(canvas, words="The chiller at North Site", size=30)
+    assert saved(canvas)[0] == "The chiller at North Site"

@@ -114,10 +114,9 @@ def pdf_with_picture(on_page, height):
     return "a.pdf"
 
 
-def test_a_scanned_page_among_text_is_an_error_but_a_cover_or_a_photograph_is_not():
+def test_a_scanned_page_among_text_is_an_error_but_a_photograph_is_not():
     with pytest.raises(BadInput, match=r"scanned pages with no text \(3\)"):
         text_of(pdf_with_picture(on_page=3, height=842))
-    assert "The alarm failed" in text_of(pdf_with_picture(on_page=1, height=842))
     assert "The alarm failed" in text_of(pdf_with_picture(on_page=2, height=400))
 
 

@@ -22,6 +22,12 @@ from butfor_shared.errors import BadInput
 LARGER = 1.12
 """How many times the body's size makes a heading."""
 LONGEST_LARGE_HEADING = 160
+LONGEST_STAMP = 60
+"""Characters. A scanner often puts a few words on each image."""
+SCAN_SHARE, FIRST_PAGE_SCAN_SHARE = 0.85, 0.5
+"""How much of a page with no text a picture must cover. No report opens with a bare figure."""
+FEWEST_TITLE_WORDS = 3
+"""Fewer in large type may be a stamp, such as "Public version"."""
 
 _PAGE_NUMBER = re.compile(r"(?:page |- )?0(?: ?(?:of|/) ?0| -)?", re.IGNORECASE)
 _BALLOON = re.compile(r"(?:Comment(?:ed)? \[\w+\]|Deleted|Formatted): ")
@@ -42,19 +48,33 @@ def _all_lines(page: Page) -> list[Printed]:
 
 def _refuse_unreadable(pages: list[Page]) -> None:
     texts = ["".join(line.text for line in _all_lines(page)) for page in pages]
-    # A scanner often stamps a few words on each image.
-    bare = {n: page.pictured for n, page in enumerate(pages, 1) if len(texts[n - 1]) < 60}
-    if not any(texts) or sum(map(bool, bare.values())) > len(pages) / 2:
+    bare = {
+        number: page.pictured
+        for number, (page, text) in enumerate(zip(pages, texts, strict=True), start=1)
+        if len(text) < LONGEST_STAMP and page.pictured
+    }
+    if not any(texts) or len(bare) > len(pages) / 2:
         raise BadInput("it is a scan, or has no text; run OCR on it first, as with ocrmypdf")
-    if len(pages) > 2 and not pages[0].is_black_and_white:
-        bare.pop(1, None)  # A picture that fills the first page is a cover.
-    if scans := [str(number) for number, share in bare.items() if share > 0.85]:
+    scans = [number for number, share in bare.items() if share > SCAN_SHARE and number > 1]
+    if bare.get(1, 0) > FIRST_PAGE_SCAN_SHARE and not _has_cover(pages):
+        scans.insert(0, 1)
+    if scans:
         raise BadInput(
-            f"it has scanned pages with no text ({', '.join(scans[:20])}); run OCR on it first, "
-            "as with `ocrmypdf --redo-ocr`, or remove them"
+            f"it has scanned pages with no text ({', '.join(map(str, scans[:20]))}); run OCR on "
+            "it first, as with `ocrmypdf --redo-ocr`, or remove them if they are only pictures"
         )
     if sum(text.count("(cid:") for text in texts) > sum(map(len, texts)) / 20:
         raise BadInput("its fonts don't say which letters they draw; run OCR on it first")
+
+
+def _has_cover(pages: list[Page]) -> bool:
+    """Only a typed title tells a cover's picture from a scan, whose words would be lost."""
+    first, later = pages[0], [line for page in pages[1:] for line in page.lines]
+    if first.is_black_and_white or not later:
+        return False
+    title_size = LARGER * _commonest(later).size
+    title = " ".join(line.text for line in first.lines if line.size > title_size)
+    return len(title.split()) >= FEWEST_TITLE_WORDS
 
 
 def _without_balloons(page: list[Printed]) -> list[Printed]:
