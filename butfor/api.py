@@ -38,6 +38,7 @@ class Options(TypedDict, total=False):
     categories: str | Path | Sequence[str | Mapping[str, Any]]
     corrections: str | Path
     prune: bool
+    redo: bool
     marks: bool
     text_column: str | Sequence[str]
     concurrency: int

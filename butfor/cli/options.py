@@ -78,6 +78,10 @@ SWEEP = {
         ),
     ],
     "out": Annotated[Path | None, Option(metavar="RUN", help="The run folder to make or resume.")],
+    "redo": Annotated[
+        bool | None,
+        Option("--redo", help="Replace an earlier release's results, even at a cost."),
+    ],
     "data": Data,
     "kafka": Kafka,
     "config": Config,

@@ -73,6 +73,8 @@ def show_estimate(estimate: Estimate, plan: Plan) -> None:
     show_table(f"Estimate for {estimate.items:,} items; nothing was called", header, rows, 1)
     say("\nAt worst, each sample takes a call of its own and runs to the cap on tokens.")
     say(f"Text would be sent to: {', '.join(plan.hosts) or 'nowhere; it stays in this process'}")
+    if estimate.is_sampled:
+        say("The documents with very many pairs were priced from a sample of them.")
     if plan.settings.stop_early:
         say("This is for every item. With --stop-early the run may end much sooner.")
 

@@ -30,6 +30,10 @@ def conflicts(settings: Settings, source: Source, callers: list[Caller]) -> Iter
             yield f"--{option} is for the suite {suite}; name that too"
     if settings.prune and (settings.limit or settings.skip_bad):
         yield "--prune would erase the reports that --limit or --skip-bad passes over"
+    yield from missing_prices(settings, callers)
+
+
+def missing_prices(settings: Settings, callers: list[Caller]) -> Iterator[str]:
     for caller in callers:
         if settings.max_cost is not None and caller.price is None:
             yield (

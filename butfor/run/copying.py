@@ -1,7 +1,7 @@
 """Copies the results of published documents from Kafka into a run folder."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
@@ -75,8 +75,8 @@ def _enter(folder: RunFolder, documents: Iterable[Published]) -> Positions:
         free = max(free, position + 1)
         folder.documents.erase(sweep, position)
         folder.documents.keep(sweep, [Document(**dict(opened.document)).to_json()], position)
-        day = date.fromtimestamp(at).isoformat()
-        folder.documents.enter([Entry(name, None, version, sweep, position, day, recipe)])
+        time = datetime.fromtimestamp(at, UTC).isoformat()
+        folder.documents.enter([Entry(name, None, version, sweep, position, time, recipe)])
     return positions
 
 

@@ -5,23 +5,34 @@ from pathlib import Path
 
 from pydantic_core import from_json
 
-from butfor.run.folder import METRICS, STORE, RunFolder
+from butfor.run.folder import CORRECTIONS, METRICS, STORE, RunFolder
 from butfor.run.manifest import Manifest, read_manifest
+from butfor.run.same_work import has_same_input, may_have_same_work
 from butfor_services.dataset_producer import Source
 
 RUNS = Path("runs")
 
 
 def default_folder(manifest: Manifest, inputs: Source) -> Path:
-    """Only an unfinished run is resumed: the model behind a name may have changed since."""
-    name = f"{manifest.command}-{manifest.work[:8]}"
+    """With a model, only an unfinished run is resumed: the model may have changed since."""
+    usual = RUNS / f"{manifest.command}-{manifest.work[:8]}"
     if not manifest.sweep.models:
-        return RUNS / name
-    for path in sorted(RUNS.glob(f"{manifest.command}-*")):
-        if not _is_finished(path) and _has_same_work(path, manifest, inputs):
+        return usual if usual.exists() else _corrected_folder(manifest, inputs) or usual
+    for path in unfinished_runs(manifest.command):
+        if _has_same_work(path, manifest, inputs):
             return path
-    paths = (RUNS / (name if number == 1 else f"{name}-{number}") for number in count(1))
-    return next(path for path in paths if not path.exists())
+    numbered = (Path(f"{usual}-{number}") for number in count(2))
+    return next(path for path in numbered if not path.exists()) if usual.exists() else usual
+
+
+def unfinished_runs(command: str) -> list[Path]:
+    return [path for path in sorted(RUNS.glob(f"{command}-*")) if not _is_finished(path)]
+
+
+def _corrected_folder(manifest: Manifest, inputs: Source) -> Path | None:
+    """An upgrade changes the usual name, and must not leave the user's corrections behind."""
+    files = sorted(RUNS.glob(f"{manifest.command}-*/{CORRECTIONS}"))
+    return next((f.parent for f in files if _has_same_work(f.parent, manifest, inputs)), None)
 
 
 def _is_finished(path: Path) -> bool:
@@ -33,13 +44,11 @@ def _is_finished(path: Path) -> bool:
 
 def _has_same_work(path: Path, manifest: Manifest, inputs: Source) -> bool:
     old = read_manifest(path)
-    if old is None or old.version is not None:
-        return old is not None and old.work == manifest.work
-    # Release 0.2.0 gave the same work another id.
-    if old.choices != manifest.choices or not (path / STORE).exists():
+    if old is None:
+        return False
+    if old.work == manifest.work:
+        return True
+    if not (may_have_same_work(old, manifest) and (path / STORE).exists()):
         return False
     with RunFolder.open(path) as folder:
-        if folder.has_documents:
-            held = [entry.id for entry in folder.documents.entries()]
-            return held == [from_json(line)["id"] for line in inputs.lines()]
-        return folder.ledger.progress(old.sweep.id).parts == inputs.parts
+        return has_same_input(folder, manifest, inputs)

@@ -1,9 +1,11 @@
 """The documents of an `identify` run. Each command's sweep adds some, or replaces them."""
 
 from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from butfor_shared.database import Database
+from butfor_shared.ids import digest
 from butfor_shared.messages.documents import CHECKED, Document
 
 TABLES = """
@@ -25,7 +27,11 @@ class Recipe(NamedTuple):
     models: str = ""
     """Who answered: the models' addresses, revisions and options."""
     engine: str = ""
-    """butfor's own prompts and weights."""
+    """The release, a space, and butfor's own prompts and weights. 0.3.0 gave only a digest."""
+
+    @property
+    def release(self) -> str:
+        return self.engine.rpartition(" ")[0]
 
 
 class Entry(NamedTuple):
@@ -37,12 +43,22 @@ class Entry(NamedTuple):
     content: str
     sweep: str
     position: int
-    day: str
+    analysed_at: str
+    """In ISO format. Release 0.3.0 kept only the day."""
     recipe: Recipe
+
+    @property
+    def analysed(self) -> datetime:
+        return datetime.fromisoformat(self.analysed_at).astimezone()
 
     @property
     def part(self) -> tuple[str, int]:
         return self.sweep, self.position
+
+
+def content_of(document: Document) -> str:
+    """What an entry keeps, to tell whether its document has changed."""
+    return digest(document.model_dump_json())
 
 
 class Documents:
@@ -77,6 +93,11 @@ class Documents:
         """The id, sweep and position of every stored document, replaced ones included."""
         query = "SELECT json_extract(document, '$.id'), sweep, position FROM documents"
         return self._database.execute(f"{query} ORDER BY sweep, position")
+
+    def set_meta(self, entry: Entry, meta: object) -> None:
+        line = self.read(entry).model_copy(update={"meta": meta}).to_json().decode()
+        query = "UPDATE documents SET document = ? WHERE sweep = ? AND position = ?"
+        self._database.execute(query, [line, *entry.part])
 
     def erase(self, sweep: str, position: int) -> None:
         query = "DELETE FROM documents WHERE sweep = ? AND position = ?"

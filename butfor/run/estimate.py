@@ -42,7 +42,7 @@ class Estimate:
     is_sampled: bool = False
 
 
-class Meter:
+class CostMeter:
     """Adds up one model's calls. A request from a sample stands for `weight` of them."""
 
     def __init__(self, gateway: Gateway) -> None:
@@ -75,7 +75,9 @@ async def estimate(plan: Plan) -> Estimate:
     with ExitStack() as stack:
         resumes = (plan.out / STORE).exists()
         store = stack.enter_context(RunFolder.open(plan.out)).store if resumes else RecentAnswers()
-        meters = {caller.model: Meter(Gateway(caller, store, dry=True)) for caller in plan.callers}
+        meters = {
+            caller.model: CostMeter(Gateway(caller, store, dry=True)) for caller in plan.callers
+        }
 
         def price(item: Item, weight: float) -> None:
             for prompt in write_prompts(_with_likely_follow_ups(item)):

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from datetime import date
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from filelock import FileLock, Timeout
 
-from butfor.run.documents import Documents, Entry, Recipe
+from butfor.run.documents import Documents, Entry
 from butfor.run.export_list import ExportList
 from butfor.run.files import hide_folder, write_whole
 from butfor.run.manifest import SETTINGS, Manifest, read_manifest
+from butfor.run.old_documents import enter_old_documents
 from butfor_services.metrics.ledger import Ledger
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.database import open_database
@@ -83,7 +83,8 @@ class RunFolder:
         folder = cls(path, manifest)
         with closing(folder.database):
             if folder.has_documents and manifest.version is None:
-                folder._enter_old_documents()
+                enter_old_documents(manifest, path / GRAPHS, folder.documents, folder.ledger)
+                folder.database.commit()
             yield folder
 
     @property
@@ -129,6 +130,13 @@ class RunFolder:
             linked = {verdict.id: verdict for verdict in verdicts if verdict.id in behind}
             yield Analysis(document.text, graph, linked, document.blocks)
 
+    def note_reuse(self, parts: Iterable[Part]) -> None:
+        """Counts the answers behind results that are kept as they are."""
+        for sweep, position in parts:
+            verdicts = self.ledger.verdicts(sweep, position)
+            for reply in {answer.reply for verdict in verdicts for answer in verdict.answers}:
+                self.store.note_used(self.store.calls(reply))
+
     def write(self, name: str, lines: Iterable[str]) -> None:
         try:
             write_whole(self.path / name, lines)
@@ -167,25 +175,6 @@ class RunFolder:
                 id=entry.id, events=[], links=[], root_causes=[], status="failed", note=UNFINISHED
             )
         return graph
-
-    def _enter_old_documents(self) -> None:
-        """Release 0.2.0 kept one sweep's documents, and their graphs only in graphs.jsonl."""
-        if self.documents.entries():
-            return
-        sweep, recipe = self.manifest.sweep.id, Recipe(self.manifest.choices)
-        day = date.fromtimestamp((self.path / SETTINGS).stat().st_mtime).isoformat()
-        places = {name: place for name, its, place in self.documents.versions() if its == sweep}
-        self.documents.enter(
-            Entry(name, None, "", sweep, place, day, recipe) for name, place in places.items()
-        )
-        if (self.path / GRAPHS).exists():
-            decided = self.ledger.finished(sweep, with_graphs=False)
-            for line in (self.path / GRAPHS).read_bytes().splitlines():
-                graph = Graph.model_validate_json(line)
-                status = "decided" if places[graph.id] in decided else "failed"
-                stamp = {"sweep": sweep, "position": places[graph.id], "status": status}
-                self.ledger.record(graph.model_copy(update=stamp))
-        self.database.commit()
 
 
 def require_usable(path: Path, command: str) -> None:

@@ -1,6 +1,5 @@
 """Runs a plan with every service in this process."""
 
-import asyncio
 import logging
 import sqlite3
 from collections.abc import Sequence
@@ -10,10 +9,17 @@ from butfor.results.outputs import write_results
 from butfor.results.result import Result
 from butfor.run.built_in import load_weights
 from butfor.run.folder import RunFolder
+from butfor.run.old_audits import kept_audit
+from butfor.run.pipeline import (
+    FEWEST_OPEN_ITEMS,
+    closing_all,
+    deciding_routes,
+    say_where_text_goes,
+    stopping_if_unwritable,
+)
 from butfor.run.plan import Plan, Watch
 from butfor.run.rounds import rounds
-from butfor_services import metrics, prompt_renderer, sampler
-from butfor_services.decision_aggregator import Aggregator
+from butfor_services import metrics
 from butfor_services.graph_builder import GraphBuilder
 from butfor_services.model_gateway import Gateway
 from butfor_services.model_gateway.budget import Budget
@@ -64,10 +70,10 @@ async def _run_on_transport(plan: Plan, watch: Watch) -> Result:
 
         return await run_on_kafka(plan, watch)
     await run_locally(load_weights, plan.sweep, plan.source)
+    if kept := await kept_audit(plan):
+        return kept
     with plan.open_folder() as folder:
-        log.info(
-            "Text is sent to: %s", ", ".join(plan.hosts) or "nowhere; it stays in this process"
-        )
+        say_where_text_goes(plan.callers)
         try:
             await _run_in_process(plan, folder, watch)
         finally:
@@ -75,7 +81,7 @@ async def _run_on_transport(plan: Plan, watch: Watch) -> Result:
     return result
 
 
-class Meter:
+class ProgressMeter:
     """Tells `watch` how far the sweep has got."""
 
     def __init__(self, plan: Plan, watch: Watch, finished: Sequence[Expected]) -> None:
@@ -105,27 +111,15 @@ async def _run_in_process(plan: Plan, folder: RunFolder, watch: Watch) -> None:
     # Only documents have graphs, so an audit's parts all pass through the stored answers again.
     finished = folder.ledger.finished(plan.sweep.id, with_graphs=True)
     passed = [part for part in folder.ledger.parts(plan.sweep.id) if part.position in finished]
-    spent = sum(spending.cost or 0 for spending in folder.store.spending().values())
-    budget = Budget(plan.settings.max_cost, spent)
+    budget = Budget(plan.settings.max_cost, folder.store.spent())
     routes = [
         *PairFinder(plan.sweep).routes(),
-        *prompt_renderer.routes(),
-        *sampler.routes("factual"),
-        *sampler.routes("counterfactual"),
-        *(r for caller in plan.callers for r in Gateway(caller, folder.store, budget).routes()),
-        *Aggregator().routes(),
+        *deciding_routes(Gateway(caller, folder.store, budget) for caller in plan.callers),
         *GraphBuilder().routes(),
         *metrics.routes(folder.ledger),
-        *Meter(plan, watch, passed).routes(),
+        *ProgressMeter(plan, watch, passed).routes(),
     ]
-    most_open = max([32, *(caller.most_open for caller in plan.callers)])
-    try:
-        async with asyncio.TaskGroup() as tasks:
-            # If the store fails, this task's error cancels every call.
-            watching = tasks.create_task(folder.database.watch())
-            for messages in rounds(plan.source, plan.sweep, folder.ledger, finished):
-                await InProcess(routes, most_open).run(messages)
-            watching.cancel()
-    finally:
-        for caller in plan.callers:
-            await caller.adapter.close()
+    most_open = max([FEWEST_OPEN_ITEMS, *(caller.most_open for caller in plan.callers)])
+    async with closing_all(plan.callers), stopping_if_unwritable(folder.database):
+        for messages in rounds(plan.source, plan.sweep, folder.ledger, finished):
+            await InProcess(routes, most_open).run(messages)

@@ -23,6 +23,8 @@ class Manifest(Frozen):
     settings: dict[str, Any]
     work: str = ""
     """A digest of all that the command asked for, of which its sweep may be only a part."""
+    engine: str = ""
+    """The release, and a digest of its prompts and weights. 0.3.0 didn't say."""
     salt: str = ""
     """Goes into its sweeps' ids, to keep them apart from earlier ones on Kafka."""
     terms: Terms | None = None

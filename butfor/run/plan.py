@@ -2,25 +2,27 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from importlib import metadata
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
 from butfor.results.gates import Gate
-from butfor.run.additions import Additions, Holdings
+from butfor.run.additions import Additions
 from butfor.run.built_in import digest_of_used
 from butfor.run.calibrations import choose, read_calibration
 from butfor.run.conflicts import conflicts
-from butfor.run.default_folder import default_folder
+from butfor.run.default_folder import default_folder, unfinished_runs
 from butfor.run.documents import Recipe
 from butfor.run.folder import CORRECTIONS, STORE, RunFolder, require_usable
+from butfor.run.holdings import Holdings
 from butfor.run.manifest import Manifest, read_manifest
+from butfor.run.pipeline import hosts_of
 from butfor.run.record import Record, record_of
 from butfor.run.removal import erase_replaced
 from butfor_services.dataset_producer import Part, Source
-from butfor_services.dataset_producer.inputs import Input, read_documents
+from butfor_services.dataset_producer.inputs import Input, InputNotes, each_of, read_documents
 from butfor_services.graph_builder.corrections import read_corrections
 from butfor_services.model_gateway.caller import Caller
 from butfor_services.model_gateway.providers import connect_all
@@ -31,6 +33,7 @@ from butfor_shared.messages import Method, Sweep
 from butfor_shared.messages.audits import Terms
 from butfor_shared.methods import judges
 from butfor_shared.settings import Settings, load_settings
+from butfor_shared.suites import GROUPS
 
 IDENTIFY_METHODS: tuple[Method, ...] = ("calibrated",)
 MAY_HOLD_SECRETS: Any = {
@@ -44,15 +47,6 @@ Watch = Callable[[int, int], None]
 """Is told how many verdicts there are, and how many there will be."""
 
 
-@dataclass
-class InputNotes:
-    """What reading the input found, besides the documents."""
-
-    skipped: list[str] = field(default_factory=list)
-    passed_over: list[str] = field(default_factory=list)
-    origins: dict[str, str] = field(default_factory=dict)
-
-
 @dataclass(frozen=True)
 class Plan:
     command: str
@@ -63,6 +57,8 @@ class Plan:
     notes: InputNotes
     callers: list[Caller]
     gates: list[Gate]
+    built_ins: str
+    """A digest of the weights and special templates that the inputs need."""
     out: Path = Path()
     work: str = ""
     salt: str = ""
@@ -81,12 +77,14 @@ class Plan:
 
     @property
     def manifest(self) -> Manifest:
+        version = metadata.version("butfor")
         return Manifest(
-            version=metadata.version("butfor"),
+            version=version,
             command=self.command,
             sweep=self.sweep,
             settings=self.settings.model_dump(mode="json", exclude=MAY_HOLD_SECRETS),
             work=self.work,
+            engine=f"{version} {digest(built_in_digest(), self.built_ins)}",
             salt=self.salt,
             terms=self.inputs.terms,
             record=self.record,
@@ -94,8 +92,7 @@ class Plan:
 
     @property
     def hosts(self) -> list[str]:
-        """Everywhere that the user's text will go."""
-        return sorted({caller.adapter.host for caller in self.callers if caller.adapter.host})
+        return hosts_of(self.callers)
 
     def total(self, announced: int, parts: int) -> int:
         """How many verdicts there will be, going by the parts that have been announced."""
@@ -111,7 +108,6 @@ class Plan:
         plan = replace(plan, out=out, salt=self._salt_for(out))
         salted = [*identities, plan.salt] if plan.salt else identities
         if self.command == "identify":
-            plan._check_corrections()
             plan = replace(plan, additions=plan._find_additions(identities, salted))
         name = self._sweep_id(plan.source, salted)
         return replace(plan, sweep=self.sweep.model_copy(update={"id": name}))
@@ -131,14 +127,15 @@ class Plan:
         self.source.close()
 
     def _sweep_id(self, source: Source, identities: Sequence[str]) -> str:
-        content = source.digest + digest_of_used(self.sweep, source)
-        return name_sweep(self.sweep, content, *identities).id
+        built_ins = self.built_ins if source is self.inputs else digest_of_used(self.sweep, source)
+        return name_sweep(self.sweep, source.digest + built_ins, *identities).id
 
-    def _check_corrections(self) -> None:
-        """A fault in the file is better found before the run than after it."""
+    def _corrected_reports(self) -> set[str]:
+        """Raises BadInput for a fault in the file, which is better found before the run."""
         file = self.settings.corrections or self.out / CORRECTIONS
-        if self.settings.corrections or file.exists():
-            read_corrections(file)
+        if not (self.settings.corrections or file.exists()):
+            return set()
+        return {correction.report for correction in read_corrections(file)}
 
     def _salt_for(self, out: Path) -> str:
         """A new run of the same work must ask again, though Kafka still holds the answers."""
@@ -148,16 +145,13 @@ class Plan:
         return token_hex(8) if asks_again else ""
 
     def _find_additions(self, identities: Sequence[str], salted: Sequence[str]) -> Additions:
-        used = digest_of_used(self.sweep, self.inputs)
-        engine = digest(self.manifest.version, built_in_digest(), used)
-        recipe = Recipe(self.manifest.choices, digest(*identities), engine)
+        manifest, corrected = self.manifest, self._corrected_reports()
+        recipe = Recipe(manifest.choices, digest(*identities), manifest.engine)
         with ExitStack() as stack:
             exists = (self.out / STORE).exists()
             folder = stack.enter_context(RunFolder.open(self.out)) if exists else None
-            held = Holdings(
-                folder, recipe, is_paid=bool(self.sweep.models), prune=self.settings.prune
-            )
-            additions = held.additions(self.inputs, self.notes.origins)
+            held = Holdings(folder, recipe, self.settings, corrected)
+            additions = held.additions(self.inputs, self.notes)
             held.resume(additions, lambda source: self._sweep_id(source, salted))
         return additions
 
@@ -171,8 +165,7 @@ def plan_identify(
         notes.skipped if settings.skip_bad else None,
         marks=settings.marks,
         text_columns=settings.text_column,
-        passed_over=notes.passed_over,
-        origins=notes.origins,
+        notes=notes,
     )
     settings = with_defaults(_with_folders_own(settings))
     return make_plan("identify", _first(documents, settings.limit), settings, notes, dry=dry)
@@ -189,12 +182,29 @@ def _with_folders_own(settings: Settings) -> Settings:
 
 
 def plan_audit(inputs: Input | Iterable[Input], settings: Settings, *, dry: bool = False) -> Plan:
+    """An audit that release 0.2.0 began has no control items, and resumes without them."""
+    given = list(each_of(inputs))
+    if settings.out:
+        return _plan_audit(given, settings, dry=dry, controls=_has_controls(settings.out))
+    begun_without = [path for path in unfinished_runs("audit") if not _has_controls(path)]
+    names = [each for each in given if isinstance(each, str)]
+    if begun_without and any("headlines" in GROUPS.get(name, [name]) for name in names):
+        plan = _plan_audit(given, settings, dry=dry, controls=False)
+        if plan.out in begun_without:
+            return plan
+        plan.close()
+    return _plan_audit(given, settings, dry=dry, controls=True)
+
+
+def _has_controls(out: Path) -> bool:
+    earlier = read_manifest(out)
+    return earlier is None or bool(earlier.terms and earlier.terms.has_controls)
+
+
+def _plan_audit(inputs: list[Input], settings: Settings, *, dry: bool, controls: bool) -> Plan:
     from butfor_services.dataset_producer.suites import draw_audit
 
     notes = InputNotes()
-    # An audit that release 0.2.0 began has no control items, and must resume with no new call.
-    earlier = read_manifest(settings.out) if settings.out else None
-    controls = earlier is None or bool(earlier.terms and earlier.terms.has_controls)
     skipped = notes.skipped if settings.skip_bad else None
     audit = draw_audit(inputs, settings, skipped, controls=controls)
     settings = with_defaults(audit.settings)
@@ -248,7 +258,7 @@ def make_plan(
     command: str,
     parts: Iterable[Part],
     settings: Settings,
-    notes: InputNotes,
+    notes: InputNotes | None = None,
     *,
     dry: bool,
     terms: Terms | None = None,
@@ -270,7 +280,8 @@ def make_plan(
     if problems:
         source.close()
         raise BadInput(*problems)
-    plan = Plan(command, settings, sweep, source, notes, callers, gates)
+    built_ins = digest_of_used(sweep, source)
+    plan = Plan(command, settings, sweep, source, notes or InputNotes(), callers, gates, built_ins)
     return plan.served_by([caller.identity for caller in callers])
 
 

@@ -20,7 +20,8 @@ def name_on_cluster(
     if former.additions:
         former.additions.source.close()
     plan = plan.served_by([gateway.identity for gateway in gateways])
-    if plan.sweep.id in sweeps or not (plan.sweep.models and plan.source.parts):
+    would_pay = plan.sweep.models and plan.source.parts and plan.sweep.id not in sweeps
+    if plan.settings.redo or not would_pay:
         return plan
     asked, old_sweep = asked_digest(plan), _sweep_of_release_0_2(plan)
     for state in sweeps.values():
@@ -28,8 +29,8 @@ def name_on_cluster(
             raise BadInput(
                 f"{plan.out}: this command has run as sweep {state.sweep}. Since then butfor or a "
                 "gateway's model has changed, so its answers would be bought again. To do that, "
-                f"name another --out, or first run `butfor kafka cancel {state.sweep}`. To finish "
-                "it instead, use the release that began it"
+                f"run `butfor kafka cancel {state.sweep}` first, or add --redo. To finish it "
+                "instead, use the release that began it"
             )
     return plan
 

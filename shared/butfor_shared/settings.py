@@ -112,6 +112,7 @@ class Settings(BaseSettings):
     categories: Annotated[tuple[Category, ...], NoDecode, BeforeValidator(read_categories)] = ()
     corrections: Annotated[Path, AfterValidator(Path.absolute)] | None = None
     prune: bool = False
+    redo: bool = False
     allow: Annotated[Limits, BeforeValidator(_as_table)] = Limits()
     stop_early: bool = False
     reports: Annotated[tuple[Path, ...], NoDecode, Listed] = ()

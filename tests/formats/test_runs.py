@@ -1,8 +1,5 @@
 """Run folders that release 0.2.0 wrote open whole, and resume with no new call."""
 
-import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,9 +7,9 @@ import pytest
 import butfor
 from butfor.cli.app import app
 from tests.fakes.provider import FakeProvider
+from tests.formats.folders import causes, restore
 from tests.support import labelled, read_lines
 
-STORED = Path(__file__).parent / "1"
 PAID = {"model": "openai/m", "method": "potential-outcomes"}
 PAIRS = [labelled("a", True), labelled("b", False)]
 COMMANDS = {
@@ -23,17 +20,6 @@ COMMANDS = {
     "raw-paid": lambda **to: butfor.identify("reports", budget=10, **PAID, **to),
 }
 VERDICTS = {"audit": 4, "pairs": 2, "raw-paid": 3, "raw": 7}
-
-
-def restore(name, to="run"):
-    shutil.copytree(STORED / "reports", "reports")
-    shutil.copytree(STORED / "folders" / name, to, ignore=shutil.ignore_patterns("*.sql"))
-    with closing(sqlite3.connect(f"{to}/store.sqlite")) as store:
-        store.executescript((STORED / "folders" / name / "store.sql").read_text())
-
-
-def causes(graphs):
-    return [(graph["id"], graph["root_causes"], len(graph["links"])) for graph in graphs]
 
 
 @pytest.mark.parametrize("name", VERDICTS)

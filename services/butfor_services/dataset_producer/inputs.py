@@ -1,15 +1,15 @@
 """Checks users' documents, and reports every problem at once."""
 
 import os
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from os.path import realpath
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from butfor_services.dataset_producer import formats, frames, jsonl, paths, records
+from butfor_services.dataset_producer import formats, frames, paths, records
 from butfor_services.dataset_producer.files import STDIN
 from butfor_services.dataset_producer.frames import Frame
 from butfor_services.dataset_producer.records import Reading, Record
@@ -19,6 +19,20 @@ from butfor_shared.messages import Document, Event, Text
 Input = str | Path | Mapping[str, Any] | Frame
 
 
+@dataclass
+class InputNotes:
+    """What reading the input found, besides the documents."""
+
+    skipped: list[str] = field(default_factory=list)
+    """What could not be read, with the reason."""
+    passed_over: list[str] = field(default_factory=list)
+    """The files in folders that weren't read, for their suffix."""
+    files: dict[str, str] = field(default_factory=dict)
+    """The real path of each document's file, by id."""
+    origins: dict[str, str] = field(default_factory=dict)
+    """The same for each id that the user didn't give, with "" if it came from no file."""
+
+
 def read_documents(
     inputs: Input | Iterable[Input],
     skipped: list[str] | None = None,
@@ -26,8 +40,7 @@ def read_documents(
     marks: bool = False,
     text_columns: Iterable[str] = (),
     slices: bool = False,
-    passed_over: list[str] | None = None,
-    origins: dict[str, str] | None = None,
+    notes: InputNotes | None = None,
 ) -> Iterator[Document]:
     """Raises BadInput at the end, if anything was wrong.
 
@@ -35,15 +48,13 @@ def read_documents(
     an id that is used twice are still errors.
 
     `marks` takes <angle brackets> for events, and `slices` a table's other columns for its
-    pairs' slices. `passed_over` gets the files that folders hold and that weren't read.
-    `origins` gets each id that the user didn't give, with its file's real path, or else "".
+    pairs' slices. `notes` is filled in as the documents are read.
     """
     problems: list[str] = []
     unreadable = problems if skipped is None else skipped
     seen: dict[str, str] = {}
     finder, reading = paths.Finder(formats.SUFFIXES), Reading(marks, tuple(text_columns), slices)
-    listed = [inputs] if isinstance(inputs, str | Path | Mapping | Frame) else inputs
-    for origin, (place, record) in _records(listed, finder, reading):
+    for origin, (place, record) in _records(each_of(inputs), finder, reading):
         try:
             document = _validate(record)
         except BadInput as error:
@@ -53,23 +64,25 @@ def read_documents(
         if document.id in seen:
             problems.append(f"{place}: duplicate id {document.id!r}, as at {seen[document.id]}")
         seen[document.id] = place
-        if origins is not None and isinstance(record, Mapping) and records.MADE_UP in record:
-            origins[document.id] = origin
+        if notes and origin:
+            notes.files[document.id] = origin
+        if notes and isinstance(record, Mapping) and records.MADE_UP in record:
+            notes.origins[document.id] = origin
         yield document
-    if passed_over is not None:
-        passed_over += finder.passed_over
+    if notes:
+        notes.passed_over += finder.passed_over
     if problems or not seen:
         raise BadInput(*problems or [*(skipped or ()), "the input holds no documents"])
+
+
+def each_of(inputs: Input | Iterable[Input]) -> Iterable[Input]:
+    """A string, a mapping and a table can be iterated over too, but each is one input."""
+    return [inputs] if isinstance(inputs, str | Path | Mapping | Frame) else inputs
 
 
 def read_object(given: object, default_id: str) -> Document:
     """One JSON object, under the rules of JSON Lines. Raises BadInput."""
     return _validate(records.from_object(given, default_id, Reading()))
-
-
-def read_line(line: bytes, default_id: str) -> Document:
-    """One line of JSON Lines. Raises BadInput."""
-    return read_object(jsonl.parse(line.removeprefix(BOM_UTF8)), default_id)
 
 
 def _records(

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 
 from butfor_shared.messages import Event
-
-Span = tuple[int, int]
+from butfor_shared.sentences import Span
 
 LITERAL = "\ufdd0"
 """Stands for a < in code until the marks are read. Unicode keeps it for such internal use."""

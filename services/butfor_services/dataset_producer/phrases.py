@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 
-from butfor_services.dataset_producer.marks import Span
+from butfor_shared.sentences import Span
 
 _TOKEN = re.compile(r"[\w\u0300-\u036f]+|\S")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from butfor_services.dataset_producer import meta, reports
 from butfor_services.dataset_producer.columns import Cells, Columns
-from butfor_services.dataset_producer.marks import Span, as_events, unmark
+from butfor_services.dataset_producer.marks import as_events, unmark
 from butfor_services.dataset_producer.phrases import Phrases
 from butfor_services.dataset_producer.records import Fields, Reading, Record, from_report, identity
 from butfor_services.dataset_producer.reports.layout import find_blocks
@@ -16,6 +16,7 @@ from butfor_services.dataset_producer.tables import Rows
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Pair
 from butfor_shared.messages.documents import LONGEST_TEXT
+from butfor_shared.sentences import Span
 
 LABELS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "causal"), True)
 LABELS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "non-causal"), False)

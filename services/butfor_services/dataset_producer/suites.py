@@ -1,7 +1,7 @@
 """The audit suites by name, and the drawing of an audit's items from them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from hashlib import sha256
 from itertools import pairwise
@@ -20,8 +20,7 @@ from butfor_services.dataset_producer.beliefs import beliefs
 from butfor_services.dataset_producer.cases import Case
 from butfor_services.dataset_producer.corpora import locate
 from butfor_services.dataset_producer.eventstoryline import read_corpus
-from butfor_services.dataset_producer.frames import Frame
-from butfor_services.dataset_producer.inputs import Input
+from butfor_services.dataset_producer.inputs import Input, each_of
 from butfor_services.dataset_producer.sampling import by_document, fair_order
 from butfor_services.dataset_producer.trials import trial_lists
 from butfor_shared.errors import BadInput
@@ -89,7 +88,7 @@ def draw_audit(
 
     Without `controls`, `headlines` has only its published items, as in a run that 0.2.0 began.
     """
-    given = [inputs] if isinstance(inputs, str | Path | Mapping | Frame) else list(inputs)
+    given = list(each_of(inputs))
     names = [each for each in given if isinstance(each, str) and _is_name(each)]
     files = [each for each in given if not (isinstance(each, str) and each in names)]
     whole = dict(_draw_named(names, settings, controls)) if names or not files else {}

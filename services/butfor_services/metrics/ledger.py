@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pydantic_core import to_json
+
 from butfor_shared.database import Database
 from butfor_shared.messages import Expected, Graph, Submitted, Verdict
 from butfor_shared.messages.audits import Terms
@@ -102,6 +104,21 @@ class Ledger:
         else:
             row = (sweep, message.position, message.part, message.verdicts, line)
             run("INSERT OR IGNORE INTO parts VALUES (?, ?, ?, ?, ?)", row)
+        self._database.commit_soon()
+
+    def set_meta(self, sweep: str, position: int, meta: object) -> None:
+        """Of a part's verdicts and its graph, which otherwise stay as they are."""
+        values = [to_json(meta).decode(), sweep, position]
+        self._database.execute(
+            "UPDATE verdicts SET verdict = json_set(verdict, '$.meta', json(?))"
+            " WHERE (sweep, part) = (?, ?)",
+            values,
+        )
+        self._database.execute(
+            "UPDATE graphs SET graph = json_set(graph, '$.meta', json(?))"
+            " WHERE (sweep, position) = (?, ?)",
+            values,
+        )
         self._database.commit_soon()
 
     def erase(self, sweep: str, position: int) -> None:

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
 from butfor_services.model_gateway.adapters import Order
 from butfor_services.model_gateway.budget import Budget, Funds, Hold
-from butfor_services.model_gateway.caller import Caller
-from butfor_services.model_gateway.failures import Failure, Stop
+from butfor_services.model_gateway.caller import Caller, Ticket
+from butfor_services.model_gateway.failures import Failure, Lost, Stop
 from butfor_services.model_gateway.identities import answer_key
 from butfor_services.model_gateway.store import Store
 from butfor_services.model_gateway.strategy import Strategy
@@ -68,7 +69,7 @@ class Gateway:
         return [reply_to(request, name, used, spare, error)]
 
     def name(self, request: Request) -> str:
-        return answer_key(self._identity, request)
+        return answer_key(self._identity, request.wording, request.ask.temperature)
 
     def to_buy(self, request: Request) -> Sequence[Order]:
         """The calls that a request would start with, given what is stored."""
@@ -76,45 +77,57 @@ class Gateway:
         return self._strategy.orders(request, calls, self._strategy.fitting(request.ask, calls))
 
     async def _buy(self, purchase: Purchase, orders: list[Order]) -> None:
-        caller = self.caller
+        caller, tickets = self.caller, list(map(Ticket, orders))
         if caller.stopped:
             raise Stop(caller.stopped)
         if not self._funds.limits(purchase.request.ask):
-            await self._place_all(purchase, orders, hold=None)
+            await self._place_all(purchase, tickets)
         elif caller.adapter.reports_cost and not caller.pacer.successes:
             # Only the first bill shows how much to set aside. The other orders come round again.
             async with self._first_bill:
                 if not caller.pacer.successes:
-                    await self._place_with_hold(purchase, orders[:1])
+                    await self._place_within_funds(purchase, tickets[:1])
         else:
-            await self._place_with_hold(purchase, orders)
+            await self._place_within_funds(purchase, tickets)
 
-    async def _place_with_hold(self, purchase: Purchase, orders: list[Order]) -> None:
+    async def _place_within_funds(self, purchase: Purchase, tickets: list[Ticket]) -> None:
+        """A lost call may have been billed, so money is set aside again for each retry."""
         tariff = self.caller.tariff
-        amount = sum(map(tariff.highest_cost, orders)) if tariff.price() else None
-        hold = await self._funds.hold(purchase.request.ask, amount, purchase.arrival)
-        settle = hold.release
-        try:
-            await self._place_all(purchase, orders, hold)
-        except asyncio.CancelledError:
-            settle = hold.forfeit
-            raise
-        finally:
-            settle()
+        while tickets:
+            amount = sum(tariff.highest_cost(t.order) for t in tickets) if tariff.price() else None
+            hold = await self._funds.hold(purchase.request.ask, amount, purchase.arrival)
+            for ticket in tickets:
+                ticket.on_lost = partial(self._count_loss, hold)
+            settle = hold.release
+            try:
+                tickets = await self._place_all(purchase, tickets, hold)
+            except asyncio.CancelledError:
+                settle = hold.forfeit
+                raise
+            finally:
+                settle()
 
-    async def _place_all(self, purchase: Purchase, orders: list[Order], hold: Hold | None) -> None:
-        if len(orders) == 1:
-            await self._place(purchase, orders[0], hold)
-            return
-        placed = [self._place(purchase, order, hold) for order in orders]
+    def _count_loss(self, hold: Hold, cost: float) -> None:
+        hold.spend(cost)
+        self._store.note_lost(cost)
+
+    async def _place_all(
+        self, purchase: Purchase, tickets: list[Ticket], hold: Hold | None = None
+    ) -> list[Ticket]:
+        """Returns those whose call was lost, and is still to be retried."""
+        if len(tickets) == 1 and hold is None:  # The usual case is spared a task.
+            await self._place(purchase, tickets[0], hold)
+            return []
+        placed = [self._place(purchase, ticket, hold) for ticket in tickets]
         # Every call runs to its end, so that none is paid for and then dropped.
-        errors = [error for error in await asyncio.gather(*placed, return_exceptions=True) if error]
-        if errors:
+        outcomes = await asyncio.gather(*placed, return_exceptions=True)
+        if errors := [error for error in outcomes if error and not isinstance(error, Lost)]:
             # One that is no Failure, such as a full disk, must end the run.
             raise next((error for error in errors if not isinstance(error, Failure)), errors[0])
+        return [ticket for ticket, lost in zip(tickets, outcomes, strict=True) if lost]
 
-    async def _place(self, purchase: Purchase, order: Order, hold: Hold | None) -> None:
-        call = await self.caller.call(order, self._strategy, hold)
+    async def _place(self, purchase: Purchase, ticket: Ticket, hold: Hold | None) -> None:
+        call = await self.caller.call(ticket, self._strategy)
         if call is None:
             return
         purchase.calls.append(call)

@@ -29,6 +29,16 @@ class Funds(Protocol):
         """Waits until the amount can be had, and raises a Failure if it never can."""
 
 
+class NoFunds:
+    """Only stored answers serve."""
+
+    def limits(self, ask: Ask) -> bool:
+        return True
+
+    async def hold(self, ask: Ask, amount: float | None, arrival: int) -> Hold:
+        raise Failure("no answer is stored")
+
+
 class Budget:
     """All models share it, and are served in their requests' order, so they advance together."""
 

@@ -5,10 +5,10 @@ import logging
 import random
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from time import monotonic, time
 
 from butfor_services.model_gateway.adapters import Adapter, Order, Output
-from butfor_services.model_gateway.budget import Hold
 from butfor_services.model_gateway.failures import (
     Failure,
     Lost,
@@ -41,6 +41,18 @@ REJECTED_ALIKE = 3
 
 # Its own generator, so that a program that seeds `random` doesn't get the same ids twice.
 _ids = random.Random()
+
+
+@dataclass(slots=True)
+class Ticket:
+    """An order, and how its attempts have gone."""
+
+    order: Order
+    on_lost: Callable[[float], None] | None = None
+    """Is told the most that a lost attempt may have cost."""
+    failures: int = 0
+    strikes: int = 0
+    """The failures that came among others' successes, and so count against this prompt."""
 
 
 class Caller:
@@ -90,16 +102,18 @@ class Caller:
         self._rejected.clear()
         self.pacer.restart()
 
-    async def call(self, order: Order, strategy: Strategy, hold: Hold | None = None) -> Call | None:
-        """None if what has been learnt about the model means that the order should change."""
-        asked, length = order, len(order.wording.passage)
-        attempts = strikes = 0
+    async def call(self, ticket: Ticket, strategy: Strategy) -> Call | None:
+        """None if what has been learnt about the model means that the order should change.
+
+        For a ticket with `on_lost`, Lost is raised in place of a retry, which needs money anew.
+        """
+        asked = ticket.order
+        order, length = fit_cap(asked, self._context), len(asked.wording.passage)
         kept: Spans = ()
-        order = fit_cap(asked, self._context)
         while True:
             successes = self.pacer.successes
             try:
-                output = await self._attempt(order, strategy)
+                output = await self._attempt(order, strategy, ticket)
                 return output and self._record(order, output, strategy, asked.max_tokens, kept)
             except Refused:
                 return None
@@ -114,17 +128,16 @@ class Caller:
                     narrowed = asked._replace(wording=asked.wording.narrowed(kept))
                     order = fit_cap(narrowed, self._context)
             except Retry as failure:
-                attempts += 1
-                if hold and isinstance(failure, Lost):
-                    hold.spend(self.tariff.highest_cost(order))
-                await self._back_off(failure, attempts)
-                # Only a failure among others' successes counts against this prompt.
+                ticket.failures += 1
+                await self._back_off(failure, ticket.failures)
                 if self.pacer.successes > successes and not isinstance(failure, Throttled):
-                    strikes += 1
-                if strikes == MOST_ATTEMPTS:
-                    raise Failure(f"{failure} (tried {attempts} times)") from None
+                    ticket.strikes += 1
+                if ticket.strikes == MOST_ATTEMPTS:
+                    raise Failure(f"{failure} (tried {ticket.failures} times)") from None
+                if ticket.on_lost and isinstance(failure, Lost):
+                    raise
 
-    async def _attempt(self, order: Order, strategy: Strategy) -> Output | None:
+    async def _attempt(self, order: Order, strategy: Strategy, ticket: Ticket) -> Output | None:
         tokens = estimate_tokens(order.wording) + order.samples * order.max_tokens
         passage, output = order.wording.passage, None
         warms = await self._warmer.goes_first(passage)
@@ -138,6 +151,8 @@ class Caller:
                     raise Stop(self.stopped)
                 output = await self.send(order)
             except Retry as failure:
+                if ticket.on_lost and isinstance(failure, Lost):
+                    ticket.on_lost(self.tariff.highest_cost(order))
                 self.pacer.failed(started, isinstance(failure, Throttled), failure.delay)
                 self._give_up_if_hopeless(failure)
                 raise

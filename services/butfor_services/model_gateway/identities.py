@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from butfor_services.model_gateway.adapters import Adapter
 from butfor_shared.ids import digest
-from butfor_shared.messages import Request
+from butfor_shared.messages import Wording
 from butfor_shared.settings import ModelSettings
 
 
@@ -27,8 +27,7 @@ def origin_of(model: str, adapter: Adapter, limits: ModelSettings) -> Origin:
     return Origin(model, settings, digest(settings, adapter.address), adapter.revision)
 
 
-def answer_key(identity: str, request: Request) -> str:
-    wording, temperature = request.wording, request.ask.temperature
+def answer_key(identity: str, wording: Wording, temperature: float) -> str:
     if wording.system or wording.reply_schema:
         return digest(identity, wording.whole, temperature, wording.system, wording.reply_schema)
     return digest(identity, wording.whole, temperature)

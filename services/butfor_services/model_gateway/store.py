@@ -8,9 +8,9 @@ from typing import NamedTuple, Protocol
 
 import orjson
 
-from butfor_services.model_gateway.identities import Origin
+from butfor_services.model_gateway.identities import Origin, answer_key
 from butfor_shared.database import Database
-from butfor_shared.messages import Call, Reply, Request, Usage, Wording
+from butfor_shared.messages import TEMPERATURE, Call, Reply, Request, Usage, Wording
 
 TABLES = """
 CREATE TABLE IF NOT EXISTS passages (id TEXT PRIMARY KEY, lead TEXT, passage TEXT);
@@ -18,6 +18,7 @@ CREATE TABLE IF NOT EXISTS prompts (id TEXT PRIMARY KEY, passage TEXT, question 
 CREATE TABLE IF NOT EXISTS calls (prompt TEXT, id TEXT, model TEXT, call TEXT, UNIQUE (prompt, id));
 CREATE TABLE IF NOT EXISTS framings (prompt TEXT PRIMARY KEY, system TEXT, reply_schema TEXT);
 CREATE TABLE IF NOT EXISTS origins (settings TEXT, server TEXT, revision TEXT, identity TEXT);
+CREATE TABLE IF NOT EXISTS losses (cost REAL);
 """
 WRITE_AT_ONCE = 100
 
@@ -32,6 +33,9 @@ class Store(Protocol):
     def recall(self, name: str, request: Request) -> list[Call]: ...
 
     def add(self, name: str, request: Request, call: Call) -> None: ...
+
+    def note_lost(self, cost: float) -> None:
+        """Is told the most that a call whose reply was lost may have cost."""
 
 
 class RecentAnswers:
@@ -54,6 +58,9 @@ class RecentAnswers:
         self._calls.setdefault((request.ask.sweep, name), []).append(call)
         if len(self._calls) > self._size:
             self._calls.popitem(last=False)
+
+    def note_lost(self, cost: float) -> None:
+        """No later run will ask."""
 
 
 class Spending(NamedTuple):
@@ -101,6 +108,13 @@ class AnswerStore:
             self._database.commit_soon()
         return str(identity)
 
+    def came_from(self, origin: Origin, name: str) -> bool:
+        """Whether the answer stored under `name` is this model's."""
+        identity, wording = self.identify(origin, keep=False), self.wording(name)
+        if wording is None:
+            return False
+        return any(name == answer_key(identity, wording, each) for each in (0.0, TEMPERATURE))
+
     def _has_undated_calls(self, model: str) -> bool:
         query = "SELECT 1 FROM calls WHERE model = ? AND json_extract(call, '$.at') IS NULL"
         return self._database.execute(query, [model]).fetchone() is not None
@@ -122,6 +136,10 @@ class AnswerStore:
         self._unwritten.setdefault(name, []).append((request, call))
         if len(self._unwritten) >= WRITE_AT_ONCE:
             self._write()
+        self._database.commit_soon()
+
+    def note_lost(self, cost: float) -> None:
+        self._database.execute("INSERT INTO losses VALUES (?)", [cost])
         self._database.commit_soon()
 
     def _write(self) -> None:
@@ -201,6 +219,15 @@ class AnswerStore:
             " WHERE prompt NOT IN kept"
         )
         run("DROP TABLE kept")
+
+    def spent(self) -> float:
+        """What counts against --max-cost: every call with a price, and those that were lost."""
+        self._write()
+        (dollars,) = self._database.execute(
+            "SELECT (SELECT total(json_extract(call, '$.cost')) FROM calls)"
+            " + (SELECT total(cost) FROM losses)"
+        ).fetchone()
+        return float(dollars)
 
     def spending(self) -> dict[str, Spending]:
         """By model, over every attempt in this run folder."""

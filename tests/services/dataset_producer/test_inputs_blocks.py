@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from reportlab import platypus
 from reportlab.lib.styles import ParagraphStyle, getSampleStyleSheet
 
-from butfor_services.dataset_producer.inputs import read_documents, read_line, read_object
+from butfor_services.dataset_producer.inputs import read_documents, read_object
 from butfor_shared.errors import BadInput
 from tests.services.dataset_producer.files_to_read import blocks, read
 
@@ -133,11 +133,9 @@ def test_given_events_keep_the_json_that_their_ids_come_from():
 
 def test_a_published_line_gets_the_rules_of_json_lines():
     sent = {"Text": "- It broke", "kind": "postmortem", "task": "audit", "done": [0]}
-    document = read_line(json.dumps(sent).encode(), "key")
+    document = read_object(sent, "key")
     assert (document.id, document.task, document.done) == ("key", "identify", ())
     assert blocks(document) == [("item", 1, "It broke")]
-    with pytest.raises(BadInput, match="broken JSON"):
-        read_line(b"{", "key")
     with pytest.raises(BadInput, match="blocks must be in order"):
         read_object({"text": "Hi", "blocks": [{"kind": "item", "start": 0, "end": 9}]}, "key")
 

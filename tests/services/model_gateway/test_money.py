@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import genai_prices
 import pytest
+from aiohttp import web
 
 import butfor
 from butfor.run.estimate import estimate
@@ -127,13 +128,30 @@ async def test_a_dry_run_on_many_events_prices_a_sample(method, calls):
     assert bill.calls == pytest.approx(calls, rel=0.01 if method == "calibrated" else 0)
 
 
-def test_a_call_whose_reply_is_lost_counts_against_the_cap(provider, ask):
-    def loses_the_first(seen):
-        if seen.number == 0:
-            seen.request.transport.abort()
-        return Say("Yes", output_tokens=1)
+A_DOLLAR_AT_MOST = {"price": {"input": 0, "output": 1e6 / 16}}
 
-    provider.respond = loses_the_first
-    a_dollar_at_most = {"openai/m": {"price": {"input": 0, "output": 1e6 / 16}}}
-    result = ask(documents(4), models=a_dollar_at_most, max_cost=1.5, max_tokens=16)
-    assert (result.metrics.decided, provider.count) == (1, 2)
+
+def reset(seen):
+    seen.request.transport.abort()
+    return "Yes"
+
+
+def cut_short(seen):
+    return web.Response(text='{"choices": [{"mess', content_type="application/json")
+
+
+@pytest.mark.parametrize("lose", [reset, cut_short])
+@pytest.mark.parametrize(("model", "method"), [("openai/m", "direct"), ("anthropic/m", "vote")])
+def test_calls_whose_replies_are_lost_stay_within_the_cap(provider, ask, lose, model, method):
+    provider.respond = lambda seen: lose(seen) if seen.number % 4 else Say("Yes", output_tokens=16)
+    options = {"models": {model: A_DOLLAR_AT_MOST}, "max_tokens": 16, "samples": 2, "out": "run"}
+    for _ in range(2):
+        result = ask(documents(6), model, method, max_cost=6.5, **options)
+        assert 5 <= provider.count <= 6
+        assert "--max-cost" in result.verdicts[-1].reason
+
+
+def test_a_lost_call_is_retried_while_the_cap_has_room(provider, ask):
+    provider.respond = lambda seen: reset(seen) if seen.number == 0 else Say("Yes", output_tokens=1)
+    result = ask(documents(4), models={"openai/m": A_DOLLAR_AT_MOST}, max_cost=2.5, max_tokens=16)
+    assert (result.metrics.decided, provider.count) == (4, 5)

@@ -56,7 +56,7 @@ def simulate(monkeypatch, adapter, calls):
     order, strategy, start = Order(Wording(question="?"), 0, 1), Strategy(adapter), loop.time()
 
     async def call_all():
-        await asyncio.gather(*(gateway.call(order, strategy) for _ in range(calls)))
+        await asyncio.gather(*(gateway.call(caller.Ticket(order), strategy) for _ in range(calls)))
 
     loop.run_until_complete(call_all())
     loop.close()

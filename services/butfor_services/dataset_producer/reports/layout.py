@@ -13,11 +13,11 @@ from butfor_services.dataset_producer.reports.lines import (
     CAPTION,
     Kind,
     Line,
-    Span,
     could_be_heading,
     is_typed_title,
 )
 from butfor_shared.messages.documents import Block
+from butfor_shared.sentences import Span
 
 LONGEST_BARE_ROW = 400
 """A longer line with a bar or a tab in it is a paragraph."""

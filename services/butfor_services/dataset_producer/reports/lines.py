@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 from butfor_shared.messages.documents import Block
 
-Span = tuple[int, int]
 Kind = Literal["paragraph", "heading", "item", "row", "code", "caption"]
 
 CELL_BORDER = " | "

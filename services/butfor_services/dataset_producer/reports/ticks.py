@@ -9,7 +9,8 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from butfor_services.dataset_producer.reports.lines import CELL_BORDER, Line, Span, tidy
+from butfor_services.dataset_producer.reports.lines import CELL_BORDER, Line, tidy
+from butfor_shared.sentences import Span
 
 EMPTY, TICKED = "☐", "☒"
 # These are bullets too, so they are boxes only beside a ticked one. The last is Wingdings'.

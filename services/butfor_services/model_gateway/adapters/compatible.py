@@ -7,7 +7,7 @@ from yarl import URL
 
 from butfor_services.model_gateway.adapters import Order, Output
 from butfor_services.model_gateway.adapters.http import HttpAdapter, Json
-from butfor_services.model_gateway.failures import Retry
+from butfor_services.model_gateway.failures import Lost
 from butfor_shared.messages import Sample, Usage
 
 BROKEN_OFF = {"error", "aborted", "insufficient_system_resource"}
@@ -68,7 +68,7 @@ class Compatible(HttpAdapter):
     def read(self, reply: Json, order: Order) -> Output:
         choices = [c for c in reply["choices"] if c.get("finish_reason") not in BROKEN_OFF]
         if not choices:
-            raise Retry(f"{self.host} broke off its reply")
+            raise Lost(f"{self.host} broke off its reply")
         samples = tuple(map(_sample, choices))
         usage, message = reply.get("usage") or {}, choices[0]["message"]
         tokens = (choices[0].get("logprobs") or {}).get("content")

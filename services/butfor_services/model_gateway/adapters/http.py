@@ -11,7 +11,7 @@ from yarl import URL
 from butfor_services.model_gateway.adapters import Adapter, Order, Output, Target, spell_out_schema
 from butfor_services.model_gateway.adapters.connection import LOOPBACK, Connection
 from butfor_services.model_gateway.adapters.errors import ProviderError
-from butfor_services.model_gateway.failures import Failure, Refused, Retry
+from butfor_services.model_gateway.failures import Failure, Lost, Refused
 from butfor_shared.errors import BadInput
 from butfor_shared.ids import digest
 from butfor_shared.messages import Sample
@@ -107,9 +107,9 @@ class HttpAdapter(Adapter):
                 return Output((cut_off,), None, self.temperature(order), thought=True)
             raise self._learn_from(error, features, order, alternatives) from None
         except (LookupError, TypeError, AttributeError, ValueError):
-            raise Retry(f"{self.host} sent a reply that isn't in its format") from None
+            raise Lost(f"{self.host} sent a reply that isn't in its format") from None
         if not output.samples:
-            raise Retry(f"{self.host} sent a reply with no answer")
+            raise Lost(f"{self.host} sent a reply with no answer")
         return output
 
     async def close(self) -> None:
