@@ -15,6 +15,8 @@ from butfor_shared.settings import Settings
 from tests.support import ROOT, labelled, write_lines
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+KEYLESS = {"check", "claims", "encoder", "results"}
+"""The pages whose first output is held to what their commands print."""
 
 
 def blocks(language, pages=PAGES):
@@ -28,6 +30,11 @@ def commands(pages=PAGES):
     lines = (line for block in blocks("sh", pages) for line in block.splitlines())
     found = (re.search(r"(?:^|\| )butfor (.*)", line) for line in lines)
     return [shlex.split(command[1], comments=True) for command in found if command]
+
+
+def without_figures(text):
+    """Those may differ a little from one CPU to another."""
+    return re.sub(r"\d\.\d+", "#", text).splitlines()
 
 
 @pytest.mark.parametrize("arguments", commands(), ids=" ".join)
@@ -50,7 +57,7 @@ def test_each_guides_first_command_runs(page, data, monkeypatch, tmp_path):
 
 @pytest.mark.xdist_group("hf")
 @pytest.mark.parametrize("page", [p for p in PAGES if commands([p])], ids=lambda page: page.name)
-def test_a_pages_commands_run_in_order(page, data, provider, monkeypatch, tmp_path):
+def test_a_pages_commands_run_in_order(page, data, provider, monkeypatch, tmp_path, capsys):
     """The fake provider stands in for every LLM, and this process for Kafka."""
     provider.respond = lambda seen: "Yes" if "yes or no" in seen.question else "50"
     monkeypatch.setenv("BUTFOR_DATA", str(data))
@@ -71,6 +78,10 @@ def test_a_pages_commands_run_in_order(page, data, provider, monkeypatch, tmp_pa
             assert status in ({0, GATE_TRIPPED} if "--fail-if" in arguments else {0})
     makes_a_run = any(command[0] in {"identify", "audit"} for command in commands([page]))
     assert list(tmp_path.glob("runs/*/report.html")) or not makes_a_run
+    if page.stem in KEYLESS:
+        printed = without_figures("\n".join(capsys.readouterr()))
+        shown = without_figures(blocks("text", [page])[0])
+        assert [line for line in shown if line not in {*printed, "..."}] == []
 
 
 @pytest.mark.xdist_group("hf")
@@ -81,6 +92,8 @@ def test_a_pages_commands_run_in_order(page, data, provider, monkeypatch, tmp_pa
         ("ask", "answer.would_have_happened is False"),
         ("results", "len(result.graphs) == 3"),
         ("models", "result.verdicts[0].causal"),
+        ("check", "checked.faulty[0].status == 'overstated'"),
+        ("audit", "result.assessments[0].result == 'fail'"),
         ("claims", "classify('Coffee may cut risk of stroke') == 'conditional'"),
     ],
 )
@@ -98,5 +111,9 @@ def test_settings_are_valid(block):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], path
