@@ -15,7 +15,7 @@ def claims(
         ),
     ],
 ) -> None:
-    """Classify headlines or sentences by the strength of their causal claim.
+    """Class headlines or sentences by how strong a cause they claim.
 
     Writes CSV. If the table has a `label` column, agreement with it goes to standard error.
     """

@@ -94,6 +94,11 @@ def test_too_little_data_is_called_that_with_a_limit_that_settles_it():
     assert assess(model, 1500, limit=few.limit_to_settle).result == "pass"
 
 
+def test_a_perfect_answer_rate_does_not_crowd_out_the_doubts_about_accuracy_and_bias():
+    _, accuracy, bias = assess(planted(0.8, 0.7), 16).reasons
+    assert ("(OA)" in accuracy, "(CBI)" in bias) == (True, True)
+
+
 def test_more_items_are_not_advised_where_the_unreadable_answers_decide():
     def model(prompt):
         if is_causal(prompt):

@@ -44,7 +44,8 @@ def reasons_for(
         caveats.append(
             Reason("The answers that can't be read leave it open. More items won't help.")
         )
-    doubts = [Reason(c.statement, c.examples) for c in _by_weight(checks) if _is_in_doubt(c)]
+    in_doubt = sorted(filter(_is_in_doubt, _by_weight(checks)), key=_answered_everything)
+    doubts = [Reason(check.statement, check.examples) for check in in_doubt]
     return [*faults[: MOST_REASONS - len(caveats)], *caveats, *doubts][:MOST_REASONS]
 
 
@@ -61,6 +62,11 @@ def _by_weight(checks: Sequence[Check]) -> list[Check]:
 
 def _is_in_doubt(check: Check) -> bool:
     return check.is_open and check.direction is None
+
+
+def _answered_everything(check: Check) -> bool:
+    """It is then in doubt only for want of items, and must not crowd out a doubt about bias."""
+    return check.figure == "answered" and check.value == 100
 
 
 def _faults(checks: Sequence[Check]) -> Iterator[Reason]:
