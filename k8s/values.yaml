@@ -5,7 +5,7 @@ images:
 imagePullSecrets: []
 
 # Each entry gets a gateway of its own. Only `name` is required.
-#   - name: openai/gpt-4o-mini
+#   - name: openai/gpt-5-mini
 #     key: {secret: openai, key: api-key}
 #     baseUrl: https://llm.example.com/v1
 #     kind: vllm                  # for a provider name of your own
