@@ -98,9 +98,9 @@ async def check_all(
 
 
 def plan_check(pairs: Sequence[Summary], settings: Settings, *, dry: bool = False) -> "Plan":
-    from butfor.run.plan import InputNotes, make_plan
+    from butfor.run.plan import make_plan
 
-    return make_plan(TASK, _cases(pairs), _for_check(settings), InputNotes(), dry=dry)
+    return make_plan(TASK, _cases(pairs), _for_check(settings), dry=dry)
 
 
 def _for_check(settings: Settings) -> Settings:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from butfor_services.dataset_producer.files import read_bytes, to_text
 from butfor_services.dataset_producer.tables import TABLE_SUFFIXES, read_table
+from butfor_services.pair_finder.language import why_unreadable
 from butfor_shared.claims import classify_all
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Claim
@@ -35,7 +36,9 @@ def classify_file(path: Path) -> tuple[list[list[str]], list[tuple[Claim, Claim]
         raise BadInput(f"{path}: it already has a column `claim`; rename that to `label`")
     text = next(names.index(name) for name in COLUMNS if name in names)
     labels = _labels(path, names, rows)
-    distinct = list({row[text] for _, row in rows if row[text].strip()})
+    distinct = list(dict.fromkeys(row[text] for _, row in rows if row[text].strip()))
+    if problem := why_unreadable("\n\n".join(distinct)):
+        raise BadInput(f"{path}: {problem}")
     claims = dict(zip(distinct, classify_all(distinct), strict=True))
     output, labelled = [[*header, "claim"]], []
     for number, row in rows:

@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from butfor.claims import classify_file
 from butfor_shared import claims
 from butfor_shared.claims import classify, classify_afresh
+from butfor_shared.errors import BadInput
 from butfor_shared.messages.verdicts import CLAIMS
 from training.claims.record import recorded_headlines
 
@@ -56,8 +58,17 @@ def test_any_text_has_a_claim_that_padding_leaves_alone(text):
     assert classify(f" {text}\n") == classify(text) in CLAIMS
 
 
-def test_a_text_longer_than_the_model_reads_is_classed_by_its_start():
-    assert classify("Payments failed because the queue was full. " * 500) == "direct"
+def test_a_text_longer_than_the_model_reads_gets_its_strongest_claim():
+    filler = "The town has a new library. " * 500
+    assert classify(filler) == "none"
+    assert classify(f"{filler}Payments failed because the queue was full. {filler}") == "direct"
+
+
+def test_a_file_in_another_language_is_refused(tmp_path):
+    file = tmp_path / "titres.txt"
+    file.write_text("Le café réduit le risque de cancer\nLa ville ouvre une bibliothèque")
+    with pytest.raises(BadInput, match=r"titres\.txt: the text doesn't seem to be English"):
+        classify_file(file)
 
 
 def test_the_recorded_headlines_are_looked_up_and_are_these_weights_own(data, monkeypatch):

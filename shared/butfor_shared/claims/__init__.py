@@ -34,9 +34,11 @@ def classify_all(texts: Sequence[str]) -> list[Claim]:
 
 
 def classify_afresh(text: str) -> Claim:
+    """A text that is too long to read at once gets the strongest claim of any of its sentences."""
     if not any(map(str.isalpha, text)):
         return "none"
-    return CLAIMS[load_classifier().probabilities(text).argmax()]
+    pieces = load_classifier().probabilities(text)
+    return CLAIMS[max((int(piece.argmax()) for piece in pieces), default=0)]
 
 
 def key_of(text: str) -> str:

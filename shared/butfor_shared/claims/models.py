@@ -1,5 +1,6 @@
 """Our fitted readers of claims: an entailment model from the hub, with updates and a head."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from safetensors.numpy import load_file
 from scipy.special import softmax
 
 from butfor_shared.inference import Checkpoint, Network, Recipe
+from butfor_shared.sentences import split_sentences
 
 Floats = NDArray[np.float32]
 
@@ -17,7 +19,7 @@ ENTAILMENT = Checkpoint(
 CLASSIFIER_LAYERS = 10
 """How many of its twelve layers the classifier runs."""
 LONGEST_CLAIM = 160
-"""In tokens. The rest of a longer one is not read."""
+"""In tokens. The models read no more at once."""
 
 
 class Head:
@@ -48,6 +50,18 @@ class Tokens:
     def of_claim(self, claim: str) -> list[int]:
         return [self._first, *self.of(claim)[:LONGEST_CLAIM], self._last]
 
+    def in_pieces(self, text: str) -> Iterator[list[int]]:
+        """The whole text as one claim, or if it is too long, each sentence, cut where need be."""
+        whole = self.of(text)
+        if len(whole) <= LONGEST_CLAIM:
+            sentences = [whole]
+        else:
+            distinct = dict.fromkeys(text[start:end] for start, end in split_sentences(text))
+            sentences = [self.of(sentence) for sentence in distinct]
+        for ids in sentences:
+            for start in range(0, len(ids), LONGEST_CLAIM):
+                yield [self._first, *ids[start : start + LONGEST_CLAIM], self._last]
+
     def of_pair(self, evidence: list[int], claim: str) -> list[int]:
         return [self._first, *evidence, self._last, *self.of_claim(claim)[1:]]
 
@@ -59,6 +73,7 @@ class Classifier:
         self._head = Head(weights / "head.safetensors")
         self._tokens = Tokens()
 
-    def probabilities(self, text: str) -> Floats:
-        """Of each of CLAIMS."""
-        return self._head(self._network.run(self._tokens.of_claim(text)).states.mean(axis=0))
+    def probabilities(self, text: str) -> Iterator[Floats]:
+        """Of each of CLAIMS, for each piece of the text."""
+        for piece in self._tokens.in_pieces(text):
+            yield self._head(self._network.run(piece).states.mean(axis=0))
