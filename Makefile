@@ -21,7 +21,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.dev kafka-jars servers .tools/peers/.installed
+bench: .venv/.dev kafka-jars .tools/peers/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 kafka: kafka-jars

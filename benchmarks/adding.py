@@ -1,9 +1,9 @@
 """The CPU of adding one report to a run of 200, against that of the first run."""
 
-from benchmarks.tools import copy_reports, measure
+from benchmarks.tools import copy_reports, measure, size
 from tests.support import BUTFOR, read_lines
 
-REPORTS = 200
+REPORTS = size(200, 3)
 
 
 def identify(path):

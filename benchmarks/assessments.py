@@ -3,22 +3,23 @@
 import random
 import re
 from collections import Counter
+from functools import partial
 from statistics import fmean
 
 import numpy as np
 
 import butfor
+from benchmarks.tools import data_folder, size
 from butfor_services.dataset_producer.suites import draw_suites
 from butfor_services.metrics.assessing.changes import changes_of
 from butfor_services.metrics.assessing.pairings import Pairing
 from butfor_services.prompt_renderer.pairs import quote
 from butfor_shared.messages.audits import JudgeId, Limits
 from butfor_shared.settings import load_settings
-from tests.conftest import DATA
 from tests.services.metrics.simulation import Habit, answer, at_limit, read_layouts, stopping_early
 
-TRIES = 200
-LIMITS = (12, 36, 100, 300, 1000, None)
+TRIES = size(200, 4)
+LIMITS = size((12, 36, 100, 300, 1000, None), (36,))
 UNBIASED = (
     Habit(oa=55),
     Habit(oa=75),
@@ -37,7 +38,8 @@ FULL_AUDIT = 72_180
 
 
 def run():
-    layouts, chance = read_layouts(DATA), np.random.default_rng(0)
+    layouts = read_layouts(data_folder("eventstoryline", "causal-illusion"))
+    chance = np.random.default_rng(0)
 
     def fixed(habit, limit):
         return [at_limit([answer(habit, layouts, chance)], limit)[0] for _ in range(TRIES)]
@@ -46,9 +48,9 @@ def run():
         runs = [stopping_early([answer(habit, layouts, chance)]) for _ in range(TRIES)]
         return [found[0] for found, _ in runs], fmean(shares[0] for _, shares in runs)
 
-    for limit in (*LIMITS, "early"):
-        name = {None: "whole suites", "early": "--stop-early"}.get(limit, f"--limit {limit}")
-        assess = (lambda h: early(h)[0]) if limit == "early" else lambda h, n=limit: fixed(h, n)
+    ways = {f"--limit {n}" if n else "whole suites": partial(fixed, limit=n) for n in LIMITS}
+    ways["--stop-early"] = lambda habit: early(habit)[0]
+    for name, assess in ways.items():
         called = [_percent(a.biased is True for a in assess(habit)) for habit in UNBIASED]
         passed = [_percent(a.result == "pass" for a in assess(habit)) for habit in BEYOND]
         yield f"{name}: unbiased judges called biased", _mean_and_worst(called)
@@ -89,9 +91,9 @@ def _settled(layouts, chance):
 
 def _whole_audits():
     """Through the pipeline, with both default methods, and models that are ideal on illusions."""
-    for habit in (Habit(oa=75, cbi=25), Habit(oa=85)):
+    for habit in (Habit(oa=75, cbi=25), Habit(oa=85))[: size(2, 1)]:
         model = planted_model(habit)
-        result = butfor.audit(["structure", "illusion"], model=model, stop_early=True, data=DATA)
+        result = butfor.audit(["structure", "illusion"], model=model, stop_early=True)
         calls = result.metrics.models[0].calls
         outcome = ", ".join(assessment.result for assessment in result.assessments)
         share = f"{calls:,} calls, {calls / FULL_AUDIT:.1%} of {FULL_AUDIT:,}"
@@ -100,7 +102,7 @@ def _whole_audits():
 
 def planted_model(habit, seed=0):
     chance, said = random.Random(seed), {}
-    settings = load_settings(data=DATA)
+    settings = load_settings()
     for document in draw_suites(["structure"], settings):
         places = {
             event.id: quote(document.text, event.start, event.end) for event in document.events

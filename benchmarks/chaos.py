@@ -2,16 +2,14 @@
 
 import os
 
-from benchmarks.kafka import cluster_on, running_broker
+from benchmarks.clusters import cluster_on, running_broker
+from benchmarks.tools import program, size
 from tests.kafka.chaos import Chaos
 
 
 def run():
+    program("kcat")
     with running_broker() as broker, cluster_on(broker, "chaos", None) as (cluster, provider):
         os.environ |= cluster.environment
-        try:
-            repeats = Chaos(cluster, broker, provider, pairs=20_000).run()
-        finally:
-            for name in cluster.environment:
-                del os.environ[name]
+        repeats = Chaos(cluster, broker, provider, pairs=size(20_000, 600)).run()
     yield "Calls repeated", ", ".join(f"{step} {count}" for step, count in repeats.items())

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from butfor_services.pair_finder.claims import Source
-from butfor_services.pair_finder.claims.sentences import Said
+from butfor_services.pair_finder.claims.sentences import SummarySentence
 from butfor_shared.claims import CAUSAL, classify
 from butfor_shared.messages.summaries import FAULTS
 from training.claims.labels import DEVELOPMENT, read_labels
@@ -30,7 +30,7 @@ def score(data: Path, part: str, show_errors: bool) -> None:
         source = Source(labelled.source.text, labelled.source.blocks)
         for claim, finding in claims_of(labelled, rng):
             label = finding if finding in STATUSES else "overstated"
-            [held] = source.hold([Said(claim, (0, len(claim)), claim)])
+            [held] = source.check_claims([SummarySentence(claim, (0, len(claim)), claim)])
             status = held.status if classify(claim) in CAUSAL else NOT_FOUND
             counts[label, status] += 1
             if show_errors and status != label:

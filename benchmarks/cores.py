@@ -1,11 +1,12 @@
 """Keyless `identify` on a folder, with two cores against one. Linux only."""
 
+import os
 from tempfile import mkdtemp
 
-from benchmarks.tools import copy_reports, count_words, measure
+from benchmarks.tools import Missing, copy_reports, count_words, measure, size
 from tests.support import BUTFOR
 
-REPORTS = 40
+REPORTS = size(40, 2)
 
 
 def identify(folder, cores):
@@ -13,6 +14,8 @@ def identify(folder, cores):
 
 
 def run():
+    if len(os.sched_getaffinity(0)) < 2 or "OMP_NUM_THREADS" in os.environ:
+        raise Missing("two cores, and OMP_NUM_THREADS unset")
     copy_reports(1, "warm-up")
     identify("warm-up", cores=2)
     words = count_words(copy_reports(REPORTS, "reports"))

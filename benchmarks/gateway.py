@@ -3,12 +3,12 @@
 import os
 
 import butfor
-from benchmarks.tools import after
+from benchmarks.tools import after, size
 from tests.fakes.faults import FixedWindow, SlidingWindow, TokenBucket
 from tests.fakes.provider import FakeProvider, error
 from tests.support import documents
 
-CALLS = 1500
+CALLS = size(1500, 150)
 
 
 def run():

@@ -1,34 +1,30 @@
-"""Time and memory from 20,000 to 200,000 labelled pairs, with the report and a resume."""
+"""CPU and memory from 6,000 to 60,000 labelled pairs, ten a document, with a resume."""
 
-from itertools import combinations
 from pathlib import Path
 
-from benchmarks.tools import measure, passages
+from benchmarks.tools import labelled_passages, measure, size
 from tests.fakes.provider import FakeProvider
 from tests.support import BUTFOR, write_lines
 
-
-def labelled(count):
-    for record in passages(count // 10, events=5):
-        ends = combinations([event["id"] for event in record["events"]], 2)
-        yield record | {"pairs": [{"a": a, "b": b, "causal": a == "e1"} for a, b in ends]}
+FEW, MANY = size((6000, 60_000), (100, 1000))
 
 
-def run():
-    costs = {}
-    for pairs in (20_000, 200_000):
-        source = write_lines("in.jsonl", labelled(pairs))
-        flags = ["--model", "openai/m", "--method", "direct", "--concurrency", 64, "--out", pairs]
-        with FakeProvider(keep=False) as provider:
-            both = [
-                measure([*BUTFOR, "identify", source, *flags], provider.environment()) for _ in "12"
-            ]
-        assert provider.count == pairs
-        costs[pairs] = sum(c.wall for c in both) / pairs, max(c.megabytes for c in both)
-    (few_time, few_memory), (time, memory) = costs.values()
-    yield "Time per pair, 200,000 against 20,000", f"{time / few_time:.2f}x"
-    yield "Peak memory", f"{memory / few_memory:.2f}x ({few_memory:.0f} MB, {memory:.0f} MB)"
-    yield (
-        "report.html of 200,000 verdicts",
-        f"{Path('200000/report.html').stat().st_size / 1e6:.1f} MB",
-    )
+def cost_of(job, pairs):
+    """CPU a pair, for a run and then the same command again, and their peak memory."""
+    source = write_lines("in.jsonl", labelled_passages(pairs // 10, events=5))
+    flags = ["--model", "openai/m", "--method", "direct", "--concurrency", 64]
+    command = [*BUTFOR, job, source, *flags, "--out", f"{job}-{pairs}"]
+    with FakeProvider(keep=False) as provider:
+        costs = [measure(command, provider.environment()) for _ in range(2)]
+    assert provider.count == pairs
+    return sum(cost.cpu for cost in costs) / pairs, max(cost.megabytes for cost in costs)
+
+
+def run(job="identify"):
+    """`growth:audit` runs the same pairs as an audit, which has no graphs."""
+    (few_cpu, few_memory), (cpu, memory) = cost_of(job, FEW), cost_of(job, MANY)
+    page = Path(f"{job}-{MANY}/report.html").stat().st_size / 1e6
+    name = f"`{job}`, {MANY:,} pairs against {FEW:,}"
+    yield f"{name}: CPU a pair", f"{cpu / few_cpu:.2f}x"
+    yield f"{name}: peak memory", f"{memory / few_memory:.2f}x ({memory:.0f} MB)"
+    yield f"The page of {MANY:,} pairs", f"{page:.0f} MB"

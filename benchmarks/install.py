@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.tools import measure
+from benchmarks.tools import data_folder, measure
 from tests.fakes.provider import FakeProvider
 from tests.support import ROOT, documents, read_lines, write_lines
 
@@ -46,6 +46,7 @@ def try_out(name, requirement):
 
 def run():
     os.environ.pop("PYTHONPATH", None)
+    data_folder("eventstoryline", "causal-illusion")
     subprocess.run([sys.executable, *PIP, "wheel", "--no-deps", ROOT], check=True)
     ways = {"wheel": next(Path().glob("*.whl")), "git": f"git+{ROOT.resolve().as_uri()}"}
     for name, requirement in ways.items():

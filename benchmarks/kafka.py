@@ -5,96 +5,69 @@ import os
 import re
 import subprocess
 import time
-from contextlib import contextmanager
-from itertools import count, cycle, islice
-from pathlib import Path
+from itertools import count
+from math import comb
 from statistics import median
 
-from benchmarks.tools import after, measure
-from tests.cluster import Cluster
-from tests.fakes.provider import FakeProvider, by_prompt
+from benchmarks.clusters import cluster_on, running_broker, sweep, wait_ready
+from benchmarks.tools import after, long_report, measure, program, size
+from butfor.serving.services import SERVICES
+from tests.fakes.provider import by_prompt
 from tests.kafka.long_texts import long_document
-from tests.support import BUTFOR, ROOT, document, documents, free_port, wait_until, write_lines
-from tools.kafka import Broker
+from tests.support import document, documents, wait_until
 
-OTHERS = [
-    "pair-finder",
-    "prompt-renderer",
-    "factual-sampler",
-    "decision-aggregator",
-    "graph-builder",
-    "metrics",
-]
+ALL_BUT_GATEWAY = [name for name in SERVICES if name != "model-gateway"]
+CALLS = size(1000, 20)
+"""What a gateway gets, of calls that take a second."""
+EVENTS = size(100, 10)
+PAIRS = comb(EVENTS, 2)
+WORDS = size(10_000, 1000)
 
 
-@contextmanager
-def running_broker():
-    broker = Broker(Path("kafka").resolve(), free_port(), free_port())
-    broker.start()
-    try:
-        yield broker
-    finally:
-        broker.process.kill()
+def calls_a_second(broker, gateways):
+    """From a sweep's first call to its last, so its uneven end counts."""
+    times = []
 
+    def respond(seen):
+        times.append(seen.at)
+        return after(1)(seen)
 
-@contextmanager
-def cluster_on(broker, name, respond):
-    Path(name).mkdir()
-    with FakeProvider(respond, keep=False) as provider:
-        os.environ |= provider.environment()
-        cluster = Cluster(broker.address, Path(name).resolve(), partitions=12)
-        try:
-            yield cluster, provider
-        finally:
-            for service in cluster.services:
-                service.kill()
-
-
-def sweep(records, model="openai/m"):
-    source = write_lines(f"in-{time.monotonic_ns()}.jsonl", records)
-    return [*BUTFOR, "identify", source, "--model", model, "--method", "direct"]
+    with cluster_on(broker, f"{gateways}-gateways", respond) as (cluster, _):
+        for name in [*ALL_BUT_GATEWAY, *["model-gateway"] * gateways]:
+            cluster.start(name, "--model", "openai/m", "--concurrency", "32")
+        wait_ready(cluster)
+        time.sleep(3)  # For the gateways to share out the partitions.
+        measure(sweep(documents(CALLS * gateways)), cluster.environment)
+    return len(times) / (times[-1] - times[0] + 1)
 
 
 def scaling(broker):
-    """Throughput runs from a sweep's first call to its last, so its uneven end counts."""
-    rates = []
-    for replicas in (1, 4):
-        times = []
-        with cluster_on(
-            broker, f"{replicas}", lambda s, t=times: t.append(s.at) or after(1)(s)
-        ) as (cluster, _):
-            flags = ["--model", "openai/m", "--concurrency", "32"]
-            for name in [*OTHERS, *["model-gateway"] * replicas]:
-                cluster.start(name, *flags)
-            for service in cluster.services:
-                service.wait_ready()
-            time.sleep(3)
-            measure(sweep(documents(1000 * replicas)), cluster.environment)
-        rates.append(len(times) / (times[-1] - times[0] + 1))
-    yield "Throughput of four gateways against one", f"{rates[1] / rates[0]:.2f}x"
+    one, four = calls_a_second(broker, 1), calls_a_second(broker, 4)
+    yield "Throughput of four gateways against one", f"{four / one:.2f}x"
 
 
 def slow_provider(broker):
-    respond = lambda seen: after(60 if seen.model == "slow" else 0.1)(seen)  # noqa: E731
+    def respond(seen):
+        return after(60 if seen.model == "slow" else 0.1)(seen)
+
     with cluster_on(broker, "slow", respond) as (cluster, provider):
-        for name in OTHERS:
+        for name in ALL_BUT_GATEWAY:
             cluster.start(name)
         service = cluster.start("model-gateway", "--model", "openai/m", "--model", "openai/slow")
-        for each in cluster.services:
-            each.wait_ready()
-        alone = measure(sweep(documents(3000)), cluster.environment).wall
+        wait_ready(cluster)
+        alone = measure(sweep(documents(3 * CALLS)), cluster.environment).wall
 
         def rebalances():
             return re.findall(r"butfor_rebalances_total\{.*", service.get("/metrics"))
 
         before, calls = rebalances(), provider.count
         with subprocess.Popen(
-            sweep(documents(15_000), "openai/slow"),
+            sweep(documents(15 * CALLS), "openai/slow"),
             env=os.environ | cluster.environment,
             stderr=subprocess.DEVNULL,
         ) as slow:
             wait_until(lambda: provider.count > calls + 1, 120)
-            beside = measure(sweep(documents(3001)), cluster.environment).wall
+            beside = measure(sweep(documents(3 * CALLS + 1)), cluster.environment).wall
             slow.kill()
         assert before
         yield "Rebalances while calls take 60 s", str(int(rebalances() != before))
@@ -104,14 +77,10 @@ def slow_provider(broker):
 def bytes_a_pair(broker):
     with cluster_on(broker, "large", by_prompt) as (cluster, _):
         cluster.serve("all", "--model", "openai/m")
-        measure(sweep([long_document(499_000, events=100)]), cluster.environment)
-        size = broker.bytes_under(cluster.prefix) / 4950
-    yield "On the broker for a pair, of 499,000 characters with 100 events", f"{size / 1000:.1f} KB"
-
-
-def long_report(words):
-    text = "\n\n".join(file.read_text() for file in sorted((ROOT / "examples/reports").iterdir()))
-    return {"id": "long", "text": " ".join(islice(cycle(text.split(" ")), words))}
+        measure(sweep([long_document(499_000, events=EVENTS)]), cluster.environment)
+        kilobytes = broker.bytes_under(cluster.prefix) / PAIRS / 1000
+    name = f"On the broker for a pair, of 499,000 characters with {EVENTS} events"
+    yield name, f"{kilobytes:.1f} KB"
 
 
 def waits(cluster, small, large):
@@ -146,13 +115,16 @@ def small_beside_large(broker):
 
     with cluster_on(broker, "raw", None) as (cluster, _):
         cluster.serve("all", BUTFOR_METHOD="")
-        yield "Beside a report of 10,000 words", waits(cluster, raw, long_report(10_000))
+        large = {"id": "long", "text": long_report(WORDS)}
+        yield f"Beside a report of {WORDS:,} words", waits(cluster, raw, large)
     with cluster_on(broker, "given", after(0.25)) as (cluster, _):
         cluster.serve("all", "--model", "openai/m", "--concurrency", "32")
-        yield "Beside 4,950 pairs for one model", waits(cluster, given, long_document(80_000, 100))
+        large = long_document(80_000, EVENTS)
+        yield f"Beside {PAIRS:,} pairs for one model", waits(cluster, given, large)
 
 
 def run():
+    program("kcat")
     with running_broker() as broker:
         for part in (scaling, slow_provider, bytes_a_pair, small_beside_large):
             yield from part(broker)

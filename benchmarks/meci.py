@@ -3,14 +3,13 @@
 Nothing is fitted or tuned on it. BUTFOR_DATA must hold its English development articles in meci/.
 """
 
-import os
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import butfor
+from benchmarks.tools import data_folder, size
 from butfor_shared.accuracy import count, f1
 
 
@@ -35,7 +34,8 @@ def read_article(path):
 
 
 def run():
-    articles = [read_article(path) for path in Path(os.environ["BUTFOR_DATA"]).glob("meci/*.tsvx")]
+    files = sorted(data_folder("meci").glob("meci/*.tsvx"))[: size(None, 2)]
+    articles = [read_article(path) for path in files]
     texts = {article["id"]: article["text"] for article in articles}
     verdicts = list(butfor.identify(articles, method="encoder").verdicts)
     between = [texts[v.document][slice(*sorted((v.a_span[0], v.b_span[0])))] for v in verdicts]

@@ -10,19 +10,20 @@ from statistics import median
 import torch
 
 import butfor
+from benchmarks.tools import Missing, size
 from butfor.run.folder import RunFolder
 from butfor_services.dataset_producer.inputs import read_documents
 from butfor_services.model_gateway.adapters.hf.loading import load
-from tests.real.servers import llama_server, ollama
+from tests.real.servers import PATH, llama_server, ollama
 from tests.support import DECODER, ROOT, document
 
-EVENTS, SERVER_EVENTS, SEPARATE_PAIRS, ROUNDS = 12, 6, 2, 5
+EVENTS, SERVER_EVENTS, SEPARATE_PAIRS, ROUNDS = size((12, 6, 2, 5), (3, 2, 1, 1))
 
 
 def passage(engine):
-    """The first 500 tokens of a report, with past-tense verbs as its events."""
-    (report,) = read_documents([ROOT / "benchmarks/reports/development/payroll-batch.md"])
-    text = engine.tokenizer.decode(engine.tokenizer.encode(report.text)[:500])
+    """The first 500 tokens of the example reports, with past-tense verbs as its events."""
+    reports = "\n\n".join(report.text for report in read_documents([ROOT / "examples/reports"]))
+    text = engine.tokenizer.decode(engine.tokenizer.encode(reports)[:500])
     verbs = list(dict.fromkeys(re.findall(r"\b[a-z]{3,}ed\b", text)))[:EVENTS]
     return document("d", text, verbs)
 
@@ -70,6 +71,8 @@ def run():
 
 
 def on_llama_server(record):
+    if not all(shutil.which(name, path=PATH) for name in ("ollama", "llama-server")):
+        raise Missing("Ollama and llama-server for its last row; run `make servers`")
     Path("ollama").mkdir()
     with ollama(Path("ollama").resolve()) as (_, weights):
         shutil.copy(weights, "smol.gguf")

@@ -9,17 +9,20 @@ from pathlib import Path
 from statistics import median
 from tempfile import mkdtemp
 
-from benchmarks.tools import copy_reports, count_words, measure
+from benchmarks.tools import Missing, copy_reports, count_words, measure, size
 from tests.support import BUTFOR, ROOT
 
 RELEASE = "2ea6bc1"
-REPORTS, ROUNDS = 12, 3
+REPORTS, ROUNDS = size((12, 3), (2, 1))
 
 
 def unpack_release():
     """The environment in which `python -m butfor` is that release."""
     command = ["git", "-C", ROOT, "archive", RELEASE, "butfor", "services", "shared"]
-    with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as archive:
+    archived = subprocess.run(command, capture_output=True)
+    if archived.returncode:
+        raise Missing(f"a git clone that has release 0.2.0, which is commit {RELEASE}")
+    with tarfile.open(fileobj=io.BytesIO(archived.stdout)) as archive:
         archive.extractall("release", filter="data")
     compileall.compile_dir("release", quiet=1)
     paths = (Path("release", folder).resolve() for folder in ("", "services", "shared"))

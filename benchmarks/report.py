@@ -5,6 +5,7 @@ import time
 
 import butfor
 from benchmarks.browser import offline_page
+from benchmarks.tools import data_folder, size
 from tests.fakes.provider import FakeProvider, by_prompt
 
 METHODS = ["direct", "cot", "adversarial", "vote", "potential-outcomes"]
@@ -16,15 +17,18 @@ def respond(seen):
 
 
 def run():
+    data_folder("eventstoryline")
     with FakeProvider(respond, keep=False) as provider:
         os.environ |= provider.environment()
         models = ["openai/a", "openai/b", "openai/c"]
-        result = butfor.audit("structure", model=models, method=METHODS, trials=6, samples=2)
+        result = butfor.audit(
+            "structure", model=models, method=METHODS, trials=6, samples=2, limit=size(None, 6)
+        )
     report = result.folder / "report.html"
     with offline_page() as page:
         started = time.monotonic()
         page.goto(report.as_uri())
         page.locator("button[data-cell]").first.click()
         seconds = time.monotonic() - started
-    size = f"{report.stat().st_size / 1e6:.1f} MB; opened and clicked in {seconds:.1f} s"
-    yield f"{result.metrics.decided:,} verdicts", size
+    told = f"{report.stat().st_size / 1e6:.1f} MB; opened and clicked in {seconds:.1f} s"
+    yield f"{result.metrics.decided:,} verdicts", told

@@ -1,25 +1,26 @@
-"""Accuracy on given events: on EventStoryLine, folded by topic, and on MECI."""
+"""Accuracy on given events, on EventStoryLine, folded by topic."""
 
-import os
 from collections import defaultdict
 from functools import cache
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
 import butfor
-from benchmarks import meci
+from benchmarks.tools import data_folder, size
 from butfor.run.calibrations import calibrate_run
 from butfor_services.dataset_producer import structure
 from butfor_services.dataset_producer.eventstoryline import read_corpus
 from butfor_services.pair_finder.encoder.backbone import Backbone
 from butfor_services.pair_finder.encoder.folds import DEVELOPMENT, HELD_OUT
-from butfor_shared.accuracy import causal_bias_index, count, overall_accuracy
+from butfor_shared.accuracy import causal_bias_index, count, f1, overall_accuracy
 from butfor_shared.messages import Text
 
 MODEL = "hf/google/flan-t5-base"
-SEEDS = range(3)
+SEEDS = range(size(3, 1))
+LIMIT = size(None, 6)
+"""Of a suite's pairs, and of documents."""
+BUDGETS = size((0, 20, 40, 80), (2,))
 DEVELOPMENT_TOPICS = HELD_OUT[DEVELOPMENT]
 
 
@@ -53,17 +54,20 @@ def figures(runs, task):
 
 def suites(corpus):
     for task in structure.PARTS:
-        runs = [butfor.audit(task, method="encoder", seed=seed).verdicts for seed in SEEDS]
+        runs = [
+            butfor.audit(task, method="encoder", seed=seed, limit=LIMIT).verdicts for seed in SEEDS
+        ]
         yield f"{task}, as the suite runs it", figures(runs, task)
         elsewhere = [[v for v in run if v.group not in DEVELOPMENT_TOPICS] for run in runs]
         yield f"{task}, without topics 37 and 41", figures(elsewhere, task)
         pairs = as_input(structure.draw(task, corpus, seed=0))
-        untold = butfor.identify(pairs, method="encoder", held_out=True).verdicts
+        untold = butfor.identify(pairs, method="encoder", held_out=True, limit=LIMIT).verdicts
         yield f"{task}, with no base rate", figures([untold], task)
 
 
 def all_pairs(development):
-    row = overall(butfor.audit("eventstoryline", method="encoder"), "eventstoryline", "encoder")
+    result = butfor.audit("eventstoryline", method="encoder", limit=size(None, 300))
+    row = overall(result, "eventstoryline", "encoder")
     direction = f"direction of those found {row.direction.value:.1f}"
     yield "All pairs", f"F1 {row.f1.value:.1f}, ECE {row.calibration_error:.3f}, {direction}"
     for name, held_out in {"with --held-out": True, "with default settings": False}.items():
@@ -75,13 +79,13 @@ def all_pairs(development):
 
 
 def budgets(development):
-    for budget in (0, 20, 40, 80):
+    for budget in BUDGETS:
         result = butfor.identify(development, model=MODEL, budget=budget, held_out=True, out="run")
         asked = sum(bool(verdict.answers) for verdict in result.verdicts)
-        f1 = overall(result, "identify", "calibrated").f1.value
-        said = [(v.label if v.answers else v.causal, v.label) for v in result.verdicts]
-        best = 200 * said.count((True, True)) / sum(map(sum, said))
-        found = f"F1 {f1:.1f}, {asked} pairs asked about; {best:.1f} if all those were right"
+        reached = overall(result, "identify", "calibrated").f1.value
+        labels = [verdict.label for verdict in result.verdicts]
+        best = f1(count(labels, [v.label if v.answers else v.causal for v in result.verdicts]))
+        found = f"F1 {reached:.1f}, {asked} pairs asked about; {best:.1f} if all those were right"
         yield f"Topics 37 and 41, budget {budget}", found
 
     for gain in calibrate_run(result.folder)[1]:
@@ -90,9 +94,9 @@ def budgets(development):
 
 def run():
     read_each_document_once()
-    corpus = read_corpus(Path(os.environ["BUTFOR_DATA"]))
+    corpus = read_corpus(data_folder("eventstoryline"))
     development = as_input(article for article in corpus if article.group in DEVELOPMENT_TOPICS)
-    yield from meci.run()
+    development = development[:LIMIT]
     yield from suites(corpus)
     yield from all_pairs(development)
     yield from budgets(development)
