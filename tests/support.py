@@ -1,6 +1,7 @@
 """What many tests use."""
 
 import json
+import signal
 import socket
 import subprocess
 import sys
@@ -47,6 +48,17 @@ def cli(*arguments, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def start(*arguments):
+    """A child inherits an ignored signal, as in the background or under nohup, but no handler."""
+    heeded = (signal.SIGINT, signal.SIGHUP)
+    before = {each: signal.signal(each, signal.default_int_handler) for each in heeded}
+    try:
+        return subprocess.Popen([*BUTFOR, *arguments], stdout=subprocess.DEVNULL)
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
 
 
 def wait_until(condition, seconds=60):

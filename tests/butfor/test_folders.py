@@ -15,10 +15,18 @@ import pytest
 
 import butfor
 from butfor.cli.app import app
-from butfor.run.loops import run_blocking
 from butfor_shared.database import Database
 from tests.fakes.provider import error
-from tests.support import BUTFOR, document, documents, labelled, read_lines, wait_until, write_lines
+from tests.support import (
+    BUTFOR,
+    document,
+    documents,
+    labelled,
+    read_lines,
+    start,
+    wait_until,
+    write_lines,
+)
 
 DIRECT = {"model": "openai/m", "method": "direct"}
 FLAGS = ["--model", "openai/m", "--method", "direct", "--out", "run"]
@@ -152,36 +160,13 @@ def test_a_failed_commit_stops_the_run_though_no_answer_follows(provider, monkey
         butfor.identify(documents(3), concurrency=1, **DIRECT)
 
 
-def test_sigterm_writes_the_results_so_far(provider):
+@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGHUP], ids=lambda sent: sent.name)
+def test_a_signal_to_stop_writes_the_results_so_far(provider, sent):
     provider.respond = slow
     command = ["identify", write_lines("in.jsonl", documents(1000)), *FLAGS, "--concurrency", "1"]
-    with subprocess.Popen([*BUTFOR, *command], stdout=subprocess.DEVNULL) as process:
+    with start(*command) as process:
         wait_until(lambda: provider.count > 20)
-        process.terminate()
+        process.send_signal(sent)
     assert process.returncode == 3
     assert len(read_lines("run/verdicts.jsonl")) >= 5
     assert json.loads(Path("run/metrics.json").read_text())["complete"] is False
-
-
-@pytest.mark.parametrize(
-    ("handler", "is_stopped"), [(signal.SIG_DFL, True), (signal.SIG_IGN, False)]
-)
-def test_sighup_is_an_interrupt_unless_it_is_ignored(handler, is_stopped):
-    steps = []
-
-    async def work():
-        try:
-            signal.raise_signal(signal.SIGHUP)
-            await asyncio.sleep(0.05)
-            steps.append("finished")
-        finally:
-            steps.append("tidied")
-
-    before = signal.signal(signal.SIGHUP, handler)
-    try:
-        run_blocking(work())
-    except KeyboardInterrupt:
-        steps.append("interrupted")
-    finally:
-        assert signal.signal(signal.SIGHUP, before) == handler
-    assert steps == (["tidied", "interrupted"] if is_stopped else ["finished", "tidied"])

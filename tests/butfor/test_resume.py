@@ -12,7 +12,15 @@ import pytest
 
 import butfor
 from tests.fakes.provider import by_prompt
-from tests.support import BUTFOR, cli, document, documents, read_lines, wait_until, write_lines
+from tests.support import (
+    cli,
+    document,
+    documents,
+    read_lines,
+    start,
+    wait_until,
+    write_lines,
+)
 
 OPTIONS = ["--model", "openai/gpt-4o-mini", "--method", "direct", "--out", "run"]
 
@@ -20,15 +28,6 @@ OPTIONS = ["--model", "openai/gpt-4o-mini", "--method", "direct", "--out", "run"
 async def slow(seen):
     await asyncio.sleep(0.05)
     return by_prompt(seen)
-
-
-def start(*arguments):
-    # A child inherits an ignored SIGINT, as when the tests run in the background, but no handler.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        return subprocess.Popen([*BUTFOR, *arguments], stdout=subprocess.DEVNULL)
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 def test_kill_9_at_random_moments_loses_nothing_and_repeats_little(provider, tmp_path):

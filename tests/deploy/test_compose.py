@@ -13,7 +13,7 @@ from tests.support import ROOT
 CONFIG = ("docker-compose", "--file", ROOT / "deploy/compose.yaml", "config", "--format=json")
 SHELL = {"MODEL": "openai/m", "OPENAI_API_KEY": "sk-the-key"}
 FOR_COMMANDS = re.compile(
-    r"limit|skip_bad|marks|text_column|corrections|prune|allow|stop_early|reports|abstracts"
+    r"limit|skip_bad|marks|text_column|corrections|prune|redo|allow|stop_early|reports|abstracts"
     r"|max_cost|out|data|data_mirror|fail_if"
 )
 FIXED = re.compile(r"model|host|port|ledger|kafka|kafka_(tls|\w+_file|sasl_\w+|username|password)")

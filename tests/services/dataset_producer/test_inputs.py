@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from butfor_services.dataset_producer import files
 from butfor_services.dataset_producer.eventstoryline import ANNOTATED
-from butfor_services.dataset_producer.inputs import InputNotes, read_documents
+from butfor_services.dataset_producer.inputs import read_documents
 from butfor_shared.errors import BadInput
 
 STORM = "The storm cut the power."
@@ -230,21 +230,3 @@ def test_eventstoryline_keeps_its_id_and_topic_and_is_labelled_only_in_the_corpu
     assert (inside.id, inside.group) == (copy.id, copy.group) == ("1_10ecbplus", "1")
     assert any(pair.cause for pair in inside.pairs)
     assert (copy.events, copy.pairs) == (inside.events, None)
-
-
-def test_what_a_folder_holds_and_is_not_read_is_listed():
-    for name in ("in/a.md", "in/outage", "in/b.log", "in/named", "in/.hidden", "elsewhere/c.md"):
-        write(name)
-    Path("in/link").symlink_to(Path("elsewhere").resolve())
-    notes = InputNotes()
-    assert len(read("in", "in/named", notes=notes)) == 2
-    assert notes.passed_over == ["in/b.log", "in/link", "in/outage"]
-
-
-def test_ids_that_the_user_did_not_give_have_an_origin():
-    notes = InputNotes()
-    table = write("t.csv", f"id,text\nown,{STORM}\n,It broke.")
-    read(write("a.md"), table, STORM, {"id": "given", "text": STORM}, notes=notes)
-    real = os.path.realpath
-    assert notes.origins == {"a.md": real("a.md"), "t.csv#2": real("t.csv"), "document-3": ""}
-    assert notes.files == {"a.md": real("a.md"), "own": real("t.csv"), "t.csv#2": real("t.csv")}

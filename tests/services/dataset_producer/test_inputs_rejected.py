@@ -6,7 +6,7 @@ import docx
 import pytest
 import xlsxwriter
 
-from butfor_services.dataset_producer.inputs import read_documents, read_object
+from butfor_services.dataset_producer.inputs import read_documents
 from tests.services.dataset_producer.files_to_read import (
     blocks,
     lines,
@@ -142,7 +142,7 @@ def test_a_workbook_leaves_out_struck_words_rows_and_columns(suffix):
 
 def test_text_that_must_stay_as_given_has_its_rejected_words_marked():
     text = "Cause\n- [ ] Frost\n- [x] It was ~~ice~~ rust"
-    document = read_object({"text": text}, "a")
+    (document,) = read_documents({"text": text})
     assert document.text == text
     assert [words for kind, _, words in blocks(document) if kind == "rejected"] == [
         "[ ] Frost",

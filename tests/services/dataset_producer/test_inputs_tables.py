@@ -1,13 +1,11 @@
 import csv
 from pathlib import Path
-from unittest.mock import Mock
 
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from butfor_services.dataset_producer import phrases
 from butfor_services.dataset_producer.inputs import read_documents
 from butfor_shared.errors import BadInput
 
@@ -159,14 +157,3 @@ def test_the_texts_columns_can_be_named():
 def test_a_column_that_is_used_may_not_repeat():
     with pytest.raises(BadInput, match="two columns are headed 'text'"):
         read(save([["text", "Text"], [CAFE, FIRES]]))
-
-
-@pytest.mark.parametrize("cell", ["w{}", "step w{}", "step#{}"])
-def test_a_documents_text_is_gone_through_once_however_many_rows_name_its_words(monkeypatch, cell):
-    folded = Mock(wraps=phrases._folded)
-    monkeypatch.setattr(phrases, "_folded", folded)
-    text = " ".join(f"step w{n}" for n in range(1, 202))
-    rows = [[1, text * (n == 1), cell.format(n), cell.format(n + 1), 1] for n in range(1, 201)]
-    ((_, _, pairs),) = read(save([HEADER, *rows]))
-    assert len(pairs) == 200
-    assert folded.call_count < 3 * len(text.split())

@@ -8,10 +8,8 @@ import pytest
 from aiohttp import web
 
 import butfor
-from butfor.run.estimate import estimate
-from butfor.run.plan import plan_identify
+from butfor.cli.app import app
 from butfor_services.model_gateway import prices
-from butfor_shared.settings import load_settings
 from tests.fakes.provider import Say
 from tests.support import cli, documents, write_lines
 
@@ -100,7 +98,10 @@ def at_hour(hour):
     ],
 )
 def test_each_call_is_priced_by_its_hour_and_its_length(provider, ask, monkeypatch, model, calls):
-    monkeypatch.setattr(prices, "time", lambda: at_hour(calls[provider.count - 1][0]).timestamp())
+    def now():
+        return at_hour(calls[provider.count - 1][0]).timestamp()
+
+    monkeypatch.setattr(prices, "time", now, raising=False)
     provider.respond = lambda seen: Say("Yes", prompt_tokens=calls[seen.number][1])
     (row,) = ask(documents(2), model=model, concurrency=1).metrics.models
     first, second = (listed(model, *call) for call in calls)
@@ -116,16 +117,16 @@ def test_the_cap_holds_when_the_bill_is_above_the_list(provider, ask):
 
 
 @pytest.mark.parametrize(("method", "calls"), [("direct", 1_979_900), ("calibrated", 32_000)])
-async def test_a_dry_run_on_many_events_prices_a_sample(method, calls):
+def test_a_dry_run_on_many_events_prices_a_sample(method, calls, capsys):
     text = ", then ".join(f"s{number:05}" for number in range(10_000))
     events = [{"id": f"e{n}", "start": 13 * n, "end": 13 * n + 6} for n in range(10_000)]
-    settings = load_settings(model="anthropic/claude-haiku-4-5", method=method)
-    plan = plan_identify({"id": "d", "text": text, "events": events}, settings, dry=True)
-    with plan.source:
-        found = await estimate(plan)
-    (bill,) = found.bills.values()
-    assert (found.items, found.is_sampled) == (1_979_900, True)
-    assert bill.calls == pytest.approx(calls, rel=0.01 if method == "calibrated" else 0)
+    source = write_lines("in.jsonl", [{"id": "d", "text": text, "events": events}])
+    flags = ["--model", "anthropic/claude-haiku-4-5", "--method", method, "--dry-run"]
+    app(["identify", source, *flags], standalone_mode=False)
+    shown = capsys.readouterr().out
+    assert ("1,979,900 items" in shown, "priced from a sample" in shown) == (True, True)
+    foretold = int(re.search(r"haiku-4-5 +([\d,]+)", shown)[1].replace(",", ""))
+    assert foretold == pytest.approx(calls, rel=0.01 if method == "calibrated" else 0)
 
 
 A_DOLLAR_AT_MOST = {"price": {"input": 0, "output": 1e6 / 16}}
