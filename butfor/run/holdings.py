@@ -1,5 +1,6 @@
 """Compares a command's documents with those that its run folder holds already."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
@@ -19,8 +20,10 @@ from butfor_shared.messages import Document
 from butfor_shared.messages.documents import CHECKED
 from butfor_shared.settings import Settings
 
-SHARED_BY_A_REVISION = 0.8
-"""Of two texts' pairs of adjacent words."""
+SHARED_BY_A_MOVED_FILE, SHARED_BY_AN_EDITED_ROW = 0.8, 0.2
+"""The least share of their pairs of adjacent words at which two texts are one report."""
+NUMBERED = re.compile(r"#\d+$")
+"""The id of a row or a line that has none of its own."""
 
 
 class Holdings:
@@ -40,12 +43,15 @@ class Holdings:
 
     def additions(self, inputs: Source, notes: InputNotes) -> Additions:
         found, known_as = Additions(), self._ids_by_file(inputs, notes.origins)
+        # Only a document whose id was made up can take the place of another by chance.
+        may_clash = self._entries and notes.origins
+        texts = {digest(from_json(line)["text"]) for line in inputs.lines()} if may_clash else set()
         for line in inputs.lines():
             document = Document.model_validate_json(line, context=CHECKED)
             origin, file = notes.origins.get(document.id), notes.files.get(document.id)
             if origin == "":
                 origin = f"text {digest(document.text)}"
-            name = known_as.get(document.id) or self._free_id(document, origin)
+            name = known_as.get(document.id) or self._free_id(document, origin, texts)
             document = document.model_copy(update={"id": name})
             if entry := self._standing(document, file, found):
                 found.unchanged.append(entry)
@@ -97,15 +103,25 @@ class Holdings:
             if origin in held and (held[origin] == name or held[origin] not in given)
         }
 
-    def _free_id(self, document: Document, origin: str | None) -> str:
-        """Another report that happens to get the same id must not replace the first."""
+    def _free_id(self, document: Document, origin: str | None, texts: Collection[str]) -> str:
+        """Another report that happens to get the same id must not replace the first.
+
+        `texts` are digests of all that the command names.
+        """
         entry = self._entries.get(document.id)
-        if entry is None or origin is None or entry.origin in {None, origin}:
+        if entry is None or origin is None or entry.origin is None:
             return document.id
-        old, new = (set(pairwise(d.text.split())) for d in (self._read(entry), document))
-        if len(old & new) >= SHARED_BY_A_REVISION * len(old | new):
+        if entry.origin != origin:
+            is_moved = _share_in_common(self._read(entry), document) >= SHARED_BY_A_MOVED_FILE
+            return document.id if is_moved else f"{document.id} ({digest(origin)[:6]})"
+        if not NUMBERED.search(document.id) or entry.content == content_of(document):
             return document.id
-        return f"{document.id} ({digest(origin)[:6]})"
+        # A row's number says only where it stands in this week's export.
+        earlier = self._read(entry)
+        is_edited = _share_in_common(earlier, document) >= SHARED_BY_AN_EDITED_ROW
+        if is_edited or digest(earlier.text) in texts:
+            return document.id
+        return f"{document.id} ({digest(document.text)[:6]})"
 
     def _standing(self, document: Document, file: str | None, found: Additions) -> Entry | None:
         """Its entry, if its results still stand."""
@@ -147,6 +163,11 @@ class Holdings:
     def _read(self, entry: Entry) -> Document:
         assert self._folder
         return self._folder.documents.read(entry)
+
+
+def _share_in_common(first: Document, second: Document) -> float:
+    old, new = (set(pairwise(each.text.split())) for each in (first, second))
+    return len(old & new) / len(old | new) if old or new else 1.0
 
 
 def _is_untouched(file: Path, *, since: datetime) -> bool:

@@ -117,6 +117,31 @@ def test_another_report_with_the_same_name_replaces_nothing(analysed, as_files):
     assert len(analysed) == 2
 
 
+def test_a_row_with_no_id_replaces_only_its_earlier_self(provider):
+    def analyse(*rows):
+        write("week.csv", "\n".join(["text", *rows]))
+        result = butfor.identify("week.csv", marks=True, **DIRECT)
+        return sorted(verdict.a_text for verdict in result.verdicts)
+
+    storm, rat = "The <storm> <cut> the power at noon.", "A <rat> <gnawed> through a cable."
+    frost, flood = "Then <frost> <split> one pipe.", "Our <flood> <ruined> some stock."
+    assert analyse(storm, rat) == ["rat", "storm"]
+    gale = storm.replace("storm", "gale")
+    assert analyse(gale, rat) == ["gale", "rat"]
+    assert analyse(frost, gale, rat) == ["frost", "gale", "rat"]
+    for _ in range(2):
+        assert analyse(flood) == ["flood", "frost", "gale", "rat"]
+
+
+def test_what_a_folder_holds_and_is_not_read_is_listed(provider, caplog):
+    for name in ("in/a.jsonl", "in/outage", "in/b.log", "in/named", "in/.hidden", "other/c.md"):
+        write(name, json.dumps(document(name)))
+    Path("in/link").symlink_to(Path("other").resolve())
+    result = butfor.identify(["in", "in/named"], **DIRECT)
+    assert "in/b.log, in/link, in/outage" in caplog.text
+    assert (result.passed_over, len(result.graphs)) == (("in/b.log", "in/link", "in/outage"), 2)
+
+
 @pytest.mark.parametrize("how", ["remove", "prune"])
 def test_a_removed_report_leaves_no_text_in_the_folder(how, provider, caplog):
     provider.respond = lambda seen: "Yes, Zanzibar." if "Zanzibar" in seen.prompt else "Yes"
