@@ -116,11 +116,13 @@ def _cases(pairs: Iterable[Summary]) -> Iterator[Case]:
 
 
 def _pair(source: str | Path, summary: str | Path) -> Summary:
+    from butfor_services.pair_finder.claims.sentences import with_bullets
+
     source_file = _read_one(source) if isinstance(source, Path) else None
     summary_file = _read_one(summary) if isinstance(summary, Path) else None
     texts = {
         "source": source_file.text if source_file else source,
-        "summary": summary_file.text if summary_file else summary,
+        "summary": with_bullets(summary_file) if summary_file else summary,
     }
     pair = to_summary(texts, summary_file.id if summary_file else "summary")
     return _in_english([pair._replace(source=source_file or pair.source)])[0]

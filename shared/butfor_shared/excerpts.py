@@ -13,7 +13,7 @@ EXCERPT_END = re.compile(
 """Excerpts go into prompts, and a paid answer is stored under its prompt's exact text. So this rule
 must never change, and can't be `split_sentences`, which is tuned along with the keyless models."""
 FARTHEST = 300
-"""In characters. A sentence that runs on further from an event is cut there."""
+"""In characters. A sentence is cut this far from an event. Excerpts depend on it too."""
 LONGEST_PART = 16_000
 """In characters. With the question and a graph for a reply, it fits in 8,192 tokens."""
 

@@ -93,6 +93,16 @@ def test_two_files_are_read_as_identify_reads_them(capsys, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"report.html", "summary.md"}
 
 
+@pytest.mark.parametrize(("name", "lead"), [("a.md", "## Root causes"), ("a.txt", "Root causes:")])
+def test_a_files_list_of_root_causes_is_checked_item_by_item(name, lead):
+    Path(name).write_text(f"{lead}\n- a software update\n- a worn bearing\n")
+    claims = butfor.check(SOURCE, Path(name)).claims
+    assert [(claim.claim, claim.status) for claim in claims] == [
+        ("Root causes: a software update", "unsupported"),
+        ("Root causes: a worn bearing", "supported"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("condition", "code"),
     [("faulty", 1), ("unsupported", 1), ("left-out", 1), ("reversed", 0), ("faulty>1", 0)],

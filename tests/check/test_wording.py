@@ -32,6 +32,24 @@ def test_a_lists_items_are_read_with_its_lead():
     ]
 
 
+@pytest.mark.parametrize(
+    ("summary", "sentences"),
+    [
+        ("## Root cause\n\nAn update. It was late.", ["Root cause: An update.", "It was late."]),
+        ("**Likely cause:**\nIce.", ["Likely cause: Ice."]),
+        (
+            "# Causes\n- Ice\n- Fog\n# Impact\n- Delay",
+            ["Causes: Ice", "Causes: Fog", "Impact", "Delay"],
+        ),
+        ("It broke. The faults:\n- ice", ["It broke.", "The faults: ice"]),
+        ("# Stress is the cause\n\nA survey says.", ["Stress is the cause", "A survey says."]),
+        ("Here it is:\nIce caused it.", ["Here it is:", "Ice caused it."]),
+    ],
+)
+def test_a_label_of_causes_is_read_with_what_follows_it_and_never_alone(summary, sentences):
+    assert [one.words for one in summary_sentences(summary)] == sentences
+
+
 def test_a_sentence_that_refers_back_is_read_with_the_one_before():
     _, second, third = summary_sentences(
         "The disk filled. This crashed the database. Thistles grew."

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 
 from butfor_services.pair_finder.claims.evidence import Sentences
-from butfor_services.pair_finder.claims.findings import FINDINGS, load_checker
+from butfor_services.pair_finder.claims.findings import FINDINGS, load_claim_model
 from butfor_services.pair_finder.claims.roots import find_root_causes, is_told
 from butfor_services.pair_finder.claims.sentences import (
     SummarySentence,
@@ -58,7 +58,7 @@ class Source:
 
     @cached_property
     def _sentences(self) -> Sentences:
-        return Sentences(self._text, self._blocks, load_checker().tokens)
+        return Sentences(self._text, self._blocks, load_claim_model().tokens)
 
     @cached_property
     def _root_causes(self) -> Sequence[str]:
@@ -83,7 +83,7 @@ def _check(
     if (copied := sentences.place_of(claim.in_context)) is not None:
         places, found["supported"] = [copied], 1.0
     elif places:
-        found = load_checker().probabilities(sentences.tokens_of(places, ROOM), words)
+        found = load_claim_model().probabilities(sentences.tokens_of(places, ROOM), words)
     faults: dict[Fault, float] = {
         "unsupported": found["unsupported"],
         "reversed": found["reversed"],

@@ -11,7 +11,7 @@ FINDINGS = ("supported", "suspected", "associated", "reversed", "unsupported")
 WEIGHTS = Path(__file__).parent / "weights"
 
 
-class Checker:
+class ClaimModel:
     def __init__(self, weights: Path) -> None:
         recipe = Recipe(updates=weights / "updates.safetensors", classifier=True)
         self._network = Network(ENTAILMENT, recipe)
@@ -25,6 +25,6 @@ class Checker:
 
 
 @cache
-def load_checker(weights: Path = WEIGHTS) -> Checker:
+def load_claim_model(weights: Path = WEIGHTS) -> ClaimModel:
     """Blocks, and downloads the backbone on first use."""
-    return Checker(weights)
+    return ClaimModel(weights)
