@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from butfor_services.dataset_producer.cases import Case
 from butfor_services.dataset_producer.inputs import read_documents
+from butfor_services.dataset_producer.reports import READERS
 from butfor_services.dataset_producer.summaries import Summary, read_summaries, to_summary
 from butfor_services.pair_finder.language import why_unreadable
 from butfor_shared.errors import BadInput, Stopped
@@ -72,7 +73,12 @@ def read_pairs(first: Path, summary: Path | None) -> list[Summary]:
     """A source and its summary, or one table or JSON Lines file of them."""
     if summary:
         return [_pair(first, summary)]
-    return _in_english(read_summaries(first))
+    try:
+        return _in_english(read_summaries(first))
+    except BadInput as error:
+        if first.suffix.lower() not in READERS:
+            raise
+        raise BadInput(*error.problems, "if it is a report, name its summary after it") from None
 
 
 async def check_all(

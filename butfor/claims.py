@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from butfor_services.dataset_producer.files import read_bytes, to_text
+from butfor_services.dataset_producer.formats import SUFFIXES
 from butfor_services.dataset_producer.tables import TABLE_SUFFIXES, read_table
 from butfor_services.pair_finder.language import why_unreadable
 from butfor_shared.claims import classify_all
@@ -12,6 +13,7 @@ from butfor_shared.errors import BadInput
 from butfor_shared.messages import Claim
 from butfor_shared.messages.verdicts import CLAIMS
 
+PLAIN_TEXT = {".txt", ".text", ".rst", ".md", ".markdown"}
 COLUMNS = ("headline", "sentence", "text", "headlines", "title", "titles")
 # The numbers are those of Yu, Li and Wang (2019).
 LABELS: dict[str, Claim] = {claim: claim for claim in CLAIMS} | {
@@ -80,8 +82,10 @@ def agreement(pairs: Sequence[tuple[Claim, Claim]]) -> str:
 
 
 def _read(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    content = read_bytes(path)
-    if path.suffix.lower() in TABLE_SUFFIXES:
-        return read_table(content, path.suffix.lower(), COLUMNS)
+    content, suffix = read_bytes(path), path.suffix.lower()
+    if suffix in TABLE_SUFFIXES:
+        return read_table(content, suffix, COLUMNS)
+    if suffix in SUFFIXES - PLAIN_TEXT:
+        raise BadInput(f"its {suffix} markup would be classed too; save it as text, or as a table")
     lines = enumerate(to_text(content).split("\n"), start=1)
     return ["headline"], [(number, [line.strip()]) for number, line in lines if line.strip()]

@@ -124,6 +124,11 @@ def test_bad_input_is_named(source, summary, problem):
         butfor.check(source, summary)
 
 
+def test_a_report_alone_is_told_to_bring_its_summary(capsys):
+    with pytest.raises(butfor.BadInput, match="name its summary after it"):
+        run(capsys, ROOT / "examples/reports/outage.md")
+
+
 def test_an_unknown_condition_is_refused(capsys):
     with pytest.raises(butfor.BadInput, match="give one of faulty"):
         run(capsys, pairs("It broke."), "--fail-if", "cbi>10")

@@ -71,6 +71,13 @@ def test_a_file_in_another_language_is_refused(tmp_path):
         classify_file(file)
 
 
+def test_json_is_not_classed_as_if_it_were_headlines(tmp_path):
+    file = tmp_path / "titles.jsonl"
+    file.write_text('{"headline": "Town opens library", "note": "no effect on sales"}')
+    with pytest.raises(BadInput, match="save it as text, or as a table"):
+        classify_file(file)
+
+
 def test_the_recorded_headlines_are_looked_up_and_are_these_weights_own(data, monkeypatch):
     headlines = recorded_headlines(data)
     sample = Random(0).sample(headlines, 40)
