@@ -47,6 +47,7 @@ def test_a_blank_list_of_causes_says_nothing():
     "content",
     [
         "## Action items\n\n- [x] Drain it\n- [ ] Fit a heater",
+        "## Actions against the root cause\n\n- [x] Drain it\n- [ ] Fit a heater",
         "## Root cause\n\nFrost.\n\nNext steps:\n\n- [x] Drain it\n- [ ] Fit a heater",
         "## Root cause\n\n□ Nobody thought to Fit a heater",
         "## Root cause\n\nThe list was [ ] until we Fit a heater",

@@ -18,10 +18,8 @@ _SQUARES = "□◻❏❑\uf0a8"
 _TICKS = "☑☒⊠⌧🗹🗷✓✔\uf0fd\uf0fe"
 _GLYPH = re.compile(f"[{EMPTY}{_SQUARES}{_TICKS}]")
 _TYPED = re.compile(r"(?<!\S)(?:\[[ _xX✓]\]|\([ xX]\))(?!\S)")
-_CHOICE = re.compile(
-    r"\b(?:tick|select|choose|that apply|check (?:one|all)|causes?|factors?|reasons?|why|wrong)\b",
-    re.IGNORECASE,
-)
+_CHOOSE = re.compile(r"\b(?:tick|select|choose|that apply|check (?:one|all))\b", re.IGNORECASE)
+_CAUSES = re.compile(r"\b(?:causes?|factors?|reasons?|why|wrong)\b", re.IGNORECASE)
 _TASKS = re.compile(
     r"\b(?:actions?|actionables?|tasks?|to[- ]?dos?|follow[- ]?ups?|next|forward|future"
     r"|remediations?|recommendations?|improvements?|prevent\w*|mitigations?|fixes)\b",
@@ -89,7 +87,12 @@ def _asks_to_choose(words: str, otherwise: bool) -> bool:
     """Whether they introduce options, not tasks."""
     if words.endswith("."):  # A sentence of the report, and no question.
         return otherwise
-    return bool(_CHOICE.search(words)) or (otherwise and not _TASKS.search(words))
+    if _CHOOSE.search(words):
+        return True
+    causes, tasks = _CAUSES.search(words), _TASKS.search(words)
+    if causes and tasks:  # "Actions against the root cause" are tasks.
+        return causes.start() < tasks.start()
+    return bool(causes) or (otherwise and not tasks)
 
 
 def _options(text: str, boxes: list[Box], header: list[str]) -> Iterator[Span]:
