@@ -61,17 +61,26 @@ def show_estimate(estimate: Estimate, plan: Plan) -> None:
     if estimate.sample:
         say("A sample prompt", bold=True)
         say(estimate.sample)
-    header = ["Model", "Calls", "Tokens in", "Tokens out", "Likely cost", "At worst"]
+    header = [
+        "Model",
+        "Calls",
+        "Tokens in",
+        "Tokens out",
+        "Likely cost",
+        "At worst",
+        "If it thinks",
+    ]
     rows = [
         [
             model,
             *(f"{count:,}" for count in (bill.calls, bill.input, bill.output)),
-            *map(dollars, (bill.cost, bill.cost_at_worst)),
+            *map(dollars, (bill.cost, bill.cost_at_worst, bill.cost_if_it_thinks)),
         ]
         for model, bill in estimate.bills.items()
     ]
     show_table(f"Estimate for {estimate.items:,} items; nothing was called", header, rows, 1)
     say("\nAt worst, each sample takes a call of its own and runs to the cap on tokens.")
+    say("A model that is cut off while it thinks gets a higher cap, unless --max-tokens is set.")
     say(f"Text would be sent to: {', '.join(plan.hosts) or 'nowhere; it stays in this process'}")
     if estimate.is_sampled:
         say("The documents with very many pairs were priced from a sample of them.")

@@ -12,11 +12,23 @@ from butfor_services.decision_aggregator.reports import likely_follow_ups
 from butfor_services.model_gateway import Gateway
 from butfor_services.model_gateway.prices import cost_of, estimate_tokens
 from butfor_services.model_gateway.store import RecentAnswers
+from butfor_services.model_gateway.strategy import thinking_cap
 from butfor_services.pair_finder import PairFinder
 from butfor_services.pair_finder.pairs import NEIGHBOURS, Candidate, Found, given_pairs, to_items
 from butfor_services.prompt_renderer import write_prompts
-from butfor_shared.messages import Ask, Document, Form, Item, Message, Request, Scores, Sweep, Usage
-from butfor_shared.messages.proposals import Report
+from butfor_shared.messages import (
+    Ask,
+    Document,
+    Form,
+    Item,
+    Message,
+    Prompt,
+    Request,
+    Scores,
+    Sweep,
+    Usage,
+)
+from butfor_shared.messages.proposals import FollowUp, Report
 from butfor_shared.methods import judges
 
 USUAL_TOKENS: dict[Form, int] = {"yes-no": 8, "score": 8, "text": 20, "paragraph": 150, "json": 900}
@@ -32,6 +44,8 @@ class Bill:
     output: int = 0
     cost: float | None = None
     cost_at_worst: float | None = None
+    cost_if_it_thinks: float | None = None
+    """At worst, for a model that has to be given more room."""
 
 
 @dataclass
@@ -47,26 +61,34 @@ class CostMeter:
 
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
-        self._calls = self._input = self._output = self._cost = self._worst = 0.0
+        self._calls = self._input = self._output = 0.0
+        self._cost = self._worst = self._thinking = 0.0
 
-    def add(self, request: Request, weight: float) -> None:
+    def add(self, request: Request, weight: float, *, is_likely: bool) -> None:
+        """A request that isn't likely counts only towards the worst."""
+        ask = request.ask
         for order in self._gateway.to_buy(request):
             prompt = estimate_tokens(order.wording)
-            output = order.samples * min(_usual_tokens(request.ask), order.max_tokens)
-            self._calls += weight
-            self._input += weight * prompt
-            self._output += weight * output
-            price = self._gateway.caller.tariff.price(prompt)
-            self._cost += weight * (cost_of(Usage(input=prompt, output=output), price) or 0)
-            samples = request.ask.samples if order.probabilities else order.samples
-            at_cap = cost_of(Usage(input=prompt, output=order.max_tokens), price) or 0
-            self._worst += weight * samples * at_cap
+            if is_likely:
+                output = order.samples * min(_usual_tokens(ask), order.max_tokens)
+                self._calls += weight
+                self._input += weight * prompt
+                self._output += weight * output
+                self._cost += weight * self._price(prompt, output)
+            samples = ask.samples if order.probabilities else order.samples
+            self._worst += weight * samples * self._price(prompt, order.max_tokens)
+            self._thinking += weight * samples * self._price(prompt, thinking_cap(ask))
 
     def bill(self) -> Bill:
         bill = Bill(round(self._calls), round(self._input), round(self._output))
         if self._gateway.caller.price:
             bill.cost, bill.cost_at_worst = self._cost, self._worst
+            bill.cost_if_it_thinks = self._thinking
         return bill
+
+    def _price(self, prompt: int, output: int) -> float:
+        price = self._gateway.caller.tariff.price(prompt)
+        return cost_of(Usage(input=prompt, output=output), price) or 0
 
 
 async def estimate(plan: Plan) -> Estimate:
@@ -80,10 +102,10 @@ async def estimate(plan: Plan) -> Estimate:
         }
 
         def price(item: Item, weight: float) -> None:
-            for prompt in write_prompts(_with_likely_follow_ups(item)):
+            for prompt, is_likely in _prompts(item):
                 result.sample = result.sample or prompt.wording.whole
                 for request in sampler.ask_models(prompt):
-                    meters[request.model].add(request, weight)
+                    meters[request.model].add(request, weight, is_likely=is_likely)
 
         for part in plan.source.publish(plan.sweep):
             messages: Iterable[Message] = [part]
@@ -102,11 +124,24 @@ async def estimate(plan: Plan) -> Estimate:
     return result
 
 
-def _with_likely_follow_ups(item: Item) -> Item:
-    if not isinstance(item.subject, Report):
-        return item
-    (judge,) = judges(item.sweep, "report")
-    return item.model_copy(update={"follow_ups": likely_follow_ups(item.text, item.subject, judge)})
+def _prompts(item: Item) -> Iterator[tuple[Prompt, bool]]:
+    """Each with whether it is likely. The answers will decide which follow-ups are asked."""
+    panel = judges(item.sweep, item.subject.kind)
+    if isinstance(item.subject, Report):
+        likely = likely_follow_ups(item.text, item.subject, panel[0])
+        item = item.model_copy(update={"follow_ups": likely})
+    elif possible := [j for j in panel if j.method == "actual-cause" and j.trial == 0]:
+        follow_ups = [
+            FollowUp(question=question, variant=judge.variant, models=judge.models)
+            for judge in possible
+            for question in ("backup", "held-counterfactual")
+        ]
+        item = item.model_copy(update={"follow_ups": tuple(follow_ups)})
+    may_rewrite = any(judge.method == "rewrite" for judge in panel)
+    for prompt in write_prompts(item):
+        yield prompt, isinstance(item.subject, Report) or not FollowUp.is_name(prompt.ask.question)
+        if may_rewrite and prompt.ask.question == "plain":
+            yield prompt, False  # A rewrite can't be worded yet, and costs about as much.
 
 
 def _usual_tokens(ask: Ask) -> int:

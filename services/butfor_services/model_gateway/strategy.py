@@ -96,14 +96,17 @@ class Strategy:
         return not self._adapter.in_process and not all(map(answers_first, cut_off))
 
     def _cap(self, ask: Ask) -> int:
-        if ask.max_tokens:
-            return ask.max_tokens
-        if ask.form in self._needs_room:
-            return THINKING_CAP + (ask.reply_tokens or 0)
+        if ask.max_tokens or ask.form in self._needs_room:
+            return thinking_cap(ask)
         if ask.reply_tokens:
             return ask.reply_tokens
         usual = self._adapter.usual_cap[ask.form]
         return max(usual, REASONED_CAP) if ask.reasoned else usual
+
+
+def thinking_cap(ask: Ask) -> int:
+    """The most tokens that a reply is ever given."""
+    return ask.max_tokens or THINKING_CAP + (ask.reply_tokens or 0)
 
 
 def _may_weigh(ask: Ask) -> bool:

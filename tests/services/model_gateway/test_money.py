@@ -77,6 +77,21 @@ def test_a_dry_run_needs_no_key_and_foretells_the_calls(provider, monkeypatch, t
     assert re.search(r"haiku-4-5 +0 ", cli(*command, "--dry-run").stdout)
 
 
+def test_a_dry_runs_worst_covers_follow_ups_and_thinking(capsys):
+    def costs(method, *flags):
+        model = ["--model", "anthropic/claude-haiku-4-5", "--method", method, "--dry-run"]
+        source = write_lines("in.jsonl", documents(20))
+        app(["identify", source, *model, *flags], standalone_mode=False)
+        return [float(cost) for cost in re.findall(r"\$([\d.]+)", capsys.readouterr().out)]
+
+    likely, worst, thinking = costs("potential-outcomes")
+    assert thinking > 20 * worst
+    with_follow_ups = costs("actual-cause")
+    assert (with_follow_ups[0], with_follow_ups[1] > 1.5 * worst) == (likely, True)
+    _, worst, thinking = costs("potential-outcomes", "--max-tokens", "64")
+    assert worst == thinking
+
+
 def listed(model, hour, tokens):
     provider, name = model.split("/")
     usage = genai_prices.Usage(input_tokens=tokens, output_tokens=3)
