@@ -13,6 +13,7 @@ from aiokafka import TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, NewPartitions, RecordsToDelete
 
 import butfor
+from butfor.cli.app import app
 from butfor.run import stalls
 from butfor_shared import topics
 from butfor_shared.messages import Document
@@ -133,6 +134,30 @@ def test_a_sweep_ends_though_partitions_are_added_under_it(cluster, provider):
         assert (running.result().complete, provider.count) == (True, 36)
 
 
+def test_a_cancel_followed_at_once_by_the_same_command_is_finished(cluster, provider, caplog):
+    released = Event()
+
+    async def respond(seen):
+        await asyncio.to_thread(released.wait)
+        return by_prompt(seen)
+
+    provider.respond = respond
+    caplog.set_level("INFO", "butfor")
+    cluster.serve("all", "--model", "openai/m", "--concurrency", "1")
+    with ThreadPoolExecutor() as pool:
+        try:
+            first = pool.submit(butfor.identify, documents(4, events=3), **DIRECT)
+            wait_until(lambda: provider.count and "is on Kafka" in caplog.text)
+            app(["kafka", "cancel", "run"], standalone_mode=False)
+            assert not first.result().complete
+            # The first attempt's items are all still open.
+            second = pool.submit(butfor.identify, documents(4, events=3), **DIRECT)
+            wait_until(lambda: caplog.text.count("is on Kafka") == 2)
+        finally:
+            released.set()
+        assert (second.result().complete, provider.count) == (True, 12)
+
+
 def test_a_new_releases_prompts_buy_nothing_again_unasked(cluster, provider, monkeypatch):
     cluster.serve("all", "--model", "openai/m")
     options = {"data": None, "limit": 2, **DIRECT}
@@ -142,7 +167,7 @@ def test_a_new_releases_prompts_buy_nothing_again_unasked(cluster, provider, mon
     with pytest.raises(butfor.BadInput, match=f"butfor kafka cancel {first.metrics.sweep}"):
         butfor.audit("contingency-fresh", **options)
     assert provider.count == 2
-    assert butfor.audit("contingency-fresh", **options | {"out": "asked"}).complete
+    assert butfor.audit("contingency-fresh", redo=True, **options).complete
     assert provider.count == 4
 
 
