@@ -12,6 +12,7 @@ from butfor.run.manifest import Manifest
 from butfor_shared import topics
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Document, Expected, Graph, Message, Reply, Verdict
+from butfor_shared.messages.documents import Published
 from butfor_shared.messages.findings import GraphOpened
 from butfor_shared.runtime import Step
 from butfor_shared.runtime.kafka import cluster
@@ -23,9 +24,14 @@ Positions = dict[tuple[str, str | None, str | None], int]
 """Where each document stands in the folder, by its sweep, id and version."""
 
 
-class Published(NamedTuple):
+class Arrival(NamedTuple):
     opened: GraphOpened
     at: float
+
+    @property
+    def order(self) -> tuple[Published, float]:
+        """A quick edit may be read before the version that it replaces."""
+        return self.opened.published or (0, 0), self.at
 
 
 async def copy_stream(bus: Bus, out: Path, sweeps: str) -> None:
@@ -48,14 +54,14 @@ async def copy_stream(bus: Bus, out: Path, sweeps: str) -> None:
             await follower.catch_up()
 
 
-async def _latest_documents(bus: Bus, sweeps: str) -> list[Published]:
-    latest: dict[str, Published] = {}
+async def _latest_documents(bus: Bus, sweeps: str) -> list[Arrival]:
+    latest: dict[str, Arrival] = {}
 
     def note(opened: Message, at: float) -> None:
         if isinstance(opened, GraphOpened) and opened.sweep.id.startswith(sweeps):
-            earlier = latest.get(opened.document.id)
-            if earlier is None or earlier.at <= at:
-                latest[opened.document.id] = Published(opened, at)
+            earlier, arrival = latest.get(opened.document.id), Arrival(opened, at)
+            if earlier is None or earlier.order <= arrival.order:
+                latest[opened.document.id] = arrival
 
     if topics.FINDINGS in await cluster.partitions(bus):
         async with Follower.open(bus, [Step(topics.FINDINGS, lambda message: [])]) as follower:
@@ -64,7 +70,7 @@ async def _latest_documents(bus: Bus, sweeps: str) -> list[Published]:
     return sorted(latest.values(), key=lambda each: (each.at, each.opened.document.id))
 
 
-def _enter(folder: RunFolder, documents: Iterable[Published]) -> Positions:
+def _enter(folder: RunFolder, documents: Iterable[Arrival]) -> Positions:
     """A stream's documents have no positions of their own, so each version gets the next one."""
     held = {(e.sweep, e.id, e.content): e.position for e in folder.documents.entries()}
     free = max((position + 1 for _, _, position in folder.documents.versions()), default=0)

@@ -11,12 +11,13 @@ from butfor_shared import topics
 from butfor_shared.errors import BadInput, explain
 from butfor_shared.ids import digest
 from butfor_shared.messages import Document, Message, Sweep
+from butfor_shared.messages.documents import Published
 from butfor_shared.runtime.kafka.catalogue import Unreadable, read
 
 OUR_FIELDS = {"schema_version", "kind", "sweep", "task", "position", "done"}
 
 
-def read_published(key: bytes | None, value: bytes) -> Message:
+def read_published(key: bytes | None, value: bytes, published: Published) -> Message:
     """It passes the rules of a line of JSON Lines. With no id, it goes by its key or its text."""
     try:
         given = orjson.loads(value.removeprefix(BOM_UTF8))
@@ -28,10 +29,12 @@ def read_published(key: bytes | None, value: bytes) -> Message:
         return read(topics.DOCUMENTS, value)
     name = key.decode(errors="replace") if key else _name_by_text(fields)
     try:
-        document = read_object(given, name)
+        document = read_object(given, name).model_copy(update={"published": published})
         sweep = Sweep.model_validate(fields["sweep"]) if has_sweep else None
     except BadInput as error:
-        raise Unreadable("; ".join(error.problems[:5]), _stand_in(fields, name)) from None
+        raise Unreadable(
+            "; ".join(error.problems[:5]), _stand_in(fields, name, published)
+        ) from None
     except ValidationError as error:
         raise Unreadable(f"sweep: {'; '.join(explain(error)[:5])}", document) from None
     return document.model_copy(update={"sweep": sweep})
@@ -42,8 +45,10 @@ def _name_by_text(fields: Mapping[str, object]) -> str:
     return f"document-{digest(list(content.values()) or fields)[:12]}"
 
 
-def _stand_in(fields: Mapping[str, object], name: str) -> Document | None:
+def _stand_in(fields: Mapping[str, object], name: str, published: Published) -> Document | None:
     """Enough of a refused document for its sender to be told, by a failed graph."""
     if not fields:
         return None
-    return Document(id=str(fields.get("id") or name), text="", meta=fields.get("meta"))
+    return Document(
+        id=str(fields.get("id") or name), text="", meta=fields.get("meta"), published=published
+    )

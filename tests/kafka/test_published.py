@@ -10,9 +10,11 @@ from butfor_shared.messages import Document, Sweep
 from butfor_shared.runtime.kafka.catalogue import Unreadable
 from tests.support import document, write_lines
 
+PLACE = (1_800_000_000_000, 7)
+
 
 def published(record, key=None):
-    return read_published(key, json.dumps(record).encode())
+    return read_published(key, json.dumps(record).encode(), PLACE)
 
 
 @pytest.mark.parametrize(
@@ -25,7 +27,7 @@ def published(record, key=None):
 )
 def test_a_senders_own_fields_change_nothing(own):
     (line,) = read_documents(write_lines("in.jsonl", [document() | own]))
-    assert published(document() | own) == line
+    assert published(document() | own) == line.model_copy(update={"published": PLACE})
     assert (line.task, line.done, line.position, line.sweep) == ("identify", (), 0, None)
 
 
@@ -47,6 +49,6 @@ def test_offsets_that_count_bytes_are_refused_and_the_sender_can_be_told():
 def test_the_commands_own_documents_are_read_whole():
     sweep = Sweep(id="s", methods=["direct"], models=["p/m"])
     sent = Document(**document(), sweep=sweep, task="text-length", position=3, done=[1])
-    assert read_published(b"d1", sent.to_json()) == sent
+    assert read_published(b"d1", sent.to_json(), PLACE) == sent
     with pytest.raises(Unreadable, match="newer than 1"):
         published(json.loads(sent.to_json()) | {"schema_version": 2})

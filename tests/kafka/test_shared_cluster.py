@@ -1,12 +1,17 @@
+import asyncio
 import json
 import re
 import shutil
 import subprocess
+from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 import trustme
 
 import butfor
+from butfor_services.metrics.ledger import Ledger
+from butfor_shared.database import open_database
 from butfor_shared.messages import Document
 from butfor_shared.runtime.kafka.asyncapi import contract
 from tests.cluster import Cluster
@@ -56,6 +61,35 @@ def test_a_streams_latest_versions_are_copied_into_a_run_folder(cluster, provide
         3,
         3,
     )
+
+
+def test_an_edit_that_is_finished_first_is_still_the_current_version(cluster, provider, kcat):
+    released = Event()
+
+    async def respond(seen):
+        if "storm" in seen.prompt and "Warm" not in seen.prompt:
+            await asyncio.to_thread(released.wait)
+        return "Yes."
+
+    def publish(*records):
+        cluster.kcat(
+            "documents", "-P", "-k", "b", input="\n".join(map(json.dumps, records)).encode()
+        )
+
+    provider.respond = respond
+    cluster.serve("all", "--model", "openai/m")
+    try:
+        # A model's first call goes alone.
+        publish(document("a", "Warm storm, cut."))
+        wait_until(lambda: cluster.records("graphs"))
+        publish(document("b"), document("b", "A flood cut it.", ("flood", "cut")))
+        wait_until(lambda: len(cluster.records("graphs")) == 2)
+    finally:
+        released.set()
+    with closing(open_database("ledger/ledger.sqlite")) as database:
+        wait_until(lambda: database.execute("SELECT count(*) FROM graphs").fetchone() == (3,))
+        _, current = Ledger(database).graphs(json.loads(cluster.records("graphs")[0])["sweep"])
+    assert current.labels[current.root_causes[0]] == "flood"
 
 
 def test_the_published_contract_is_the_models_own():

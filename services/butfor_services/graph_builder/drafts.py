@@ -70,6 +70,7 @@ class Draft:
                 "judge": GraphJudge(method=self._judge.method, models=self._judge.models),
                 "meta": document.meta,
                 "version": opened.version,
+                "published": opened.published,
                 "quotes": _quotes(graph, document.text),
                 "status": status,
                 "note": note or graph.note,

@@ -197,9 +197,11 @@ class Ledger:
         return Graph.model_validate_json(row[0]) if row else None
 
     def graphs(self, sweep: str) -> Iterator[Graph]:
-        """One for each document: of a stream's that was edited, the one that came last."""
-        query = (
-            "SELECT graph, max(rowid) FROM graphs WHERE sweep = ?"
-            " GROUP BY position, id ORDER BY position, id"
-        )
-        return (Graph.model_validate_json(g) for g, _ in self._database.execute(query, [sweep]))
+        """One for each document: of a stream's that was edited, the one published last."""
+        query = """SELECT graph FROM (
+            SELECT graph, position, id, row_number() OVER (
+                PARTITION BY position, id ORDER BY json_extract(graph, '$.published[0]') DESC,
+                json_extract(graph, '$.published[1]') DESC, rowid DESC
+            ) AS age FROM graphs WHERE sweep = ?
+        ) WHERE age = 1 ORDER BY position, id"""
+        return (Graph.model_validate_json(g) for (g,) in self._database.execute(query, [sweep]))

@@ -59,7 +59,7 @@ class PairFinder:
             error=reason,
         )
         if document.task == GRAPH_TASK:
-            yield Graph.failed(document, sweep, document.position, reason)
+            yield Graph.failed(document, sweep, document.position, reason, document.published)
 
 
 def _announce(document: Document, sweep: Sweep, found: Found | None) -> Iterator[Message]:

@@ -39,7 +39,9 @@ def part_id(document: Document, sweep: Sweep) -> str:
     """A published document that comes again with other `meta` is the same work."""
     if document.sweep is None:
         return digest(sweep.id, document.id, document.version)
-    return digest(sweep.id, document.model_dump_json(exclude={"sweep", "done", "known"}))
+    return digest(
+        sweep.id, document.model_dump_json(exclude={"sweep", "done", "known", "published"})
+    )
 
 
 def to_items(document: Document, found: Found, sweep: Sweep, part: str) -> Iterator[Item]:

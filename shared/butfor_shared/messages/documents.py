@@ -15,6 +15,9 @@ LONGEST_TEXT, MOST_EVENTS = 500_000, 10_000
 CHECKED = {"checked": True}
 """The context in which to read back a document that has already been validated."""
 
+Published = tuple[int, int]
+"""The timestamp and the offset of a stream's record. A later edit has a larger pair."""
+
 Role = Literal["root-cause", "trigger", "contributing", "step", "impact", "response", "action"]
 CAUSES: tuple[Role, ...] = ("root-cause", "trigger", "contributing", "step")
 AFTERMATH: tuple[Role, ...] = ("response", "action")
@@ -175,6 +178,9 @@ class Document(Text, Message):
         default=False,
         exclude_if=is_unset,
         description="Asks for weights that never saw the EventStoryLine topic in `group`.",
+    )
+    published: Published | None = Field(
+        default=None, exclude_if=is_unset, description="Set by the pair-finder, as it reads it."
     )
     known: dict[int, tuple[Evidence, ...]] | None = Field(
         default=None, exclude_if=is_unset, description="Earlier attempts' answers, by place."

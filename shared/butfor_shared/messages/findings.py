@@ -6,8 +6,8 @@ from pydantic import Field
 
 from butfor_shared import topics
 from butfor_shared.ids import digest
-from butfor_shared.messages.base import Message
-from butfor_shared.messages.documents import Document, Event, Text
+from butfor_shared.messages.base import Message, is_unset
+from butfor_shared.messages.documents import Document, Event, Published, Text
 from butfor_shared.messages.sweeps import Sweep
 from butfor_shared.messages.verdicts import Verdict
 
@@ -22,6 +22,7 @@ class GraphOpened(Message):
     sweep: Sweep
     document: Text = Field(description="The document, less its pairs.")
     version: str
+    published: Published | None = Field(default=None, exclude_if=is_unset)
     position: int
     detected: tuple[Event, ...] = Field(description="Its events, unless they were given.")
     items: int = Field(description="Its pairs, and the whole report if a model is to read it.")
@@ -40,6 +41,7 @@ class GraphOpened(Message):
             sweep=sweep,
             document=document.model_copy(update={"pairs": None}),
             version=document.version,
+            published=document.published,
             position=document.position,
             detected=detected,
             items=items,

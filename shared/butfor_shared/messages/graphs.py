@@ -10,7 +10,7 @@ from pydantic import Field
 from butfor_shared import topics
 from butfor_shared.excerpts import sentence_around
 from butfor_shared.messages.base import Frozen, Message, is_unset
-from butfor_shared.messages.documents import Event, Text
+from butfor_shared.messages.documents import Event, Published, Text
 from butfor_shared.messages.links import Chain, Link, chains_to, direct_steps, main_chain_from
 from butfor_shared.messages.proposals import Witness
 from butfor_shared.messages.sweeps import Method, Sweep
@@ -57,6 +57,11 @@ class Graph(Message):
     judge: GraphJudge | None = None
     meta: Any = Field(default=None, description="The document's.")
     version: str | None = Field(default=None, description="A digest of what was analysed.")
+    published: Published | None = Field(
+        default=None,
+        exclude_if=is_unset,
+        description="A stream's: the timestamp and offset of its document. The largest is current.",
+    )
     status: Literal["decided", "undecided", "failed"] = Field(
         default="decided", description="If it isn't decided, `note` says why."
     )
@@ -65,7 +70,9 @@ class Graph(Message):
     attempt: int = 0
 
     @classmethod
-    def failed(cls, document: Text, sweep: Sweep, position: int, reason: str) -> Self:
+    def failed(
+        cls, document: Text, sweep: Sweep, position: int, reason: str, published: Published | None
+    ) -> Self:
         return cls(
             id=document.id,
             events=[],
@@ -74,6 +81,7 @@ class Graph(Message):
             note=f"It could not be analysed: {reason}",
             meta=document.meta,
             version=document.version,
+            published=published,
             status="failed",
             sweep=sweep.id,
             position=position,

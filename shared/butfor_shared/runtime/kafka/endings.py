@@ -16,7 +16,9 @@ def failure_of(message: Message | None, reason: str) -> list[Message]:
         slots = [(ask.variant, ask.question, model) for model in models]
         return [_error(ask.item, ask.attempt, slot, reason) for slot in slots]
     if isinstance(message, GraphOpened):
-        graph = Graph.failed(message.document, message.sweep, message.position, reason)
+        graph = Graph.failed(
+            message.document, message.sweep, message.position, reason, message.published
+        )
         return [graph.model_copy(update={"version": message.version})]
     return []
 

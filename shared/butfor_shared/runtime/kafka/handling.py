@@ -29,7 +29,7 @@ log = logging.getLogger("butfor")
 
 Gate = Callable[[str, Any], str | None]
 """Given a topic and a message, says where the message must wait, if it can't go on yet."""
-Reader = Callable[[bytes | None, bytes], Message]
+Reader = Callable[[bytes | None, bytes, tuple[int, int]], Message]
 """Reads a record's key and value, for a topic that other systems write. Raises Unreadable."""
 OUR_FAULT = (OSError, MemoryError, sqlite3.Error, KafkaError, BadInput)
 """These end the process. Any other error in a handler is put down to the message.
@@ -109,7 +109,7 @@ class Handling(ABC):
 
     def _read(self, record: Any) -> Message:
         if self._reader:
-            return self._reader(record.key, record.value or b"")
+            return self._reader(record.key, record.value or b"", (record.timestamp, record.offset))
         return self.bus.texts.read(self.bus.short(record.topic), record.value)
 
     async def _fetch(self, place: Place) -> None:
