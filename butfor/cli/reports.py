@@ -1,5 +1,6 @@
 """butfor report, and butfor remove."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -28,7 +29,10 @@ def report(
         str | None, typer.Option(metavar="ID", help="Print one report as Markdown, for a ticket.")
     ] = None,
 ) -> None:
-    """Write a run's page again, with your corrections, or compare runs."""
+    """Write a run's page again, export it, or compare runs.
+
+    Your corrections are applied, and no model is called.
+    """
     from butfor.cli import causes
     from butfor.cli.tables import show_conclusions
     from butfor.results.incidents import exports
@@ -47,13 +51,14 @@ def report(
             say(exports.ticket(review, ticket))
             return
         page, card = _places(runs, out, no_text=no_text)
-        files = {page: outputs.html()}
+        files: dict[Path, Iterable[str]] = {page: outputs.html()}
         if outputs.are_audits:
             files[card] = [outputs.report.card()]
         if mermaid:
             files[mermaid] = [outputs.mermaid()]
         if csv:
             files |= {csv / name: [text] for name, text in outputs.tables()}
+        _spare_run_folders(files)
         for file, lines in files.items():
             write_privately(file, lines)
         for folder in folders:
@@ -72,6 +77,18 @@ def report(
     say(f"Wrote {', '.join(str(path) for path in (page, mermaid, csv) if path)}")
 
 
+def _spare_run_folders(files: Iterable[Path]) -> None:
+    """Of a run folder's files, these can't be written again from the others."""
+    from butfor.run.folder import CORRECTIONS, STORE
+    from butfor.run.manifest import SETTINGS
+    from butfor_shared.errors import BadInput
+
+    irreplaceable = {STORE, f"{STORE}-wal", f"{STORE}-shm", SETTINGS, CORRECTIONS}
+    for file in files:
+        if file.name.lower() in irreplaceable and (file.parent / STORE).exists():
+            raise BadInput(f"{file} is part of a run, and would be lost; name another file")
+
+
 def _places(runs: list[Path], out: Path | None, *, no_text: bool) -> tuple[Path, Path]:
     """Where the page goes, and an audit's card."""
     if len(runs) > 1:
@@ -85,7 +102,10 @@ def remove(
     run: Annotated[Path, typer.Argument(help="A run folder of identify.")],
     ids: Annotated[list[str], typer.Argument(help="The reports' ids, as its page shows them.")],
 ) -> None:
-    """Erase reports from a run folder, with their prompts, replies and results."""
+    """Erase reports from a run folder.
+
+    Their prompts, replies and results go too.
+    """
     from butfor import api
     from butfor.cli.progress import notices
 

@@ -1,25 +1,34 @@
-"""Shows checked summaries: as rows, as counts that can fail a build, and as a page."""
+"""Shows checked summaries: as rows, and as counts that can fail a build."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple, Self
 
+from butfor.results.spreadsheet import to_csv
 from butfor_shared.errors import BadInput
 from butfor_shared.messages import Verdict
-from butfor_shared.messages.summaries import CHECKER_ERROR, FAULTS, Checked
+from butfor_shared.messages.summaries import FAULTS, Checked
 
 COLUMNS = ("claim", "status", "quote", "weaker", "probability")
 MODELS_COLUMNS = ("p_factual", "p_counterfactual")
 LEFT_OUT = "left-out"
 COUNTS = ("faulty", *FAULTS, LEFT_OUT)
-TEMPLATES = Path(__file__).parent / "report" / "templates"
 
 
 def rows(name: str, checked: Checked, columns: Sequence[str]) -> Iterator[list[object]]:
     for claim in checked.claims:
         yield [name, *(getattr(claim, column) for column in columns)]
+
+
+def claims_csv(verdicts: Iterable[Verdict]) -> str:
+    """The rows that `check` prints, from its run folder."""
+    columns = (*COLUMNS, *MODELS_COLUMNS)
+    table: list[Sequence[object]] = [["id", *columns]]
+    for verdict in verdicts:
+        if verdict.checked:
+            table += rows(verdict.group or "", verdict.checked, columns)
+    return to_csv(table).rstrip()
 
 
 def count(checks: Iterable[Checked]) -> Counter[str]:
@@ -54,32 +63,3 @@ class Limit(NamedTuple):
                 "allow, as in 'unsupported>2'"
             )
         return cls(found[1], int(found[2] or 0))
-
-
-def page(title: str, verdicts: Iterable[Verdict]) -> str:
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    listed = sorted(verdicts, key=lambda v: bool(v.checked and v.checked.passed))
-    counts = count(verdict.checked for verdict in listed if verdict.checked)
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined
-    )
-    return environment.get_template("checks.html").render(
-        title=title,
-        heading=describe(counts),
-        left_out=counts[LEFT_OUT],
-        verdicts=listed,
-        pieces=_pieces,
-        error=CHECKER_ERROR,
-    )
-
-
-def _pieces(checked: Checked) -> Iterator[tuple[str, str | None]]:
-    """The summary in order, each claim with its status."""
-    done = 0
-    for claim in checked.claims:
-        start, end = claim.span
-        yield checked.summary[done:start], None
-        yield checked.summary[start:end], claim.status
-        done = end
-    yield checked.summary[done:], None

@@ -1,13 +1,14 @@
 """Writes a run's files from its store, and compares runs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from butfor.results import checks
+from butfor.results.checks import claims_csv
 from butfor.results.incidents import Review, exports, review
 from butfor.results.incidents.page import identify_page
 from butfor.results.redaction import Redactor
 from butfor.results.report import Report, Run
+from butfor.results.report.checks import check_page
 from butfor.results.result import NO_REVIEW, Result
 from butfor.run.folder import CARD, GRAPHS, METRICS, REPORT, VERDICTS, RunFolder
 from butfor_shared.messages import Verdict
@@ -39,6 +40,7 @@ class Outputs:
         named = dict(zip(names, folders, strict=True))
         self._first, self._with_text, self._redactor = folders[0], with_text, Redactor()
         self.are_audits = all(folder.manifest.command == "audit" for folder in folders)
+        self._is_one_check = [folder.manifest.command for folder in folders] == ["check"]
         self.reviews: dict[str, Review] = {}
         """By the runs' names, if all of them are of `identify`."""
         if all(folder.has_documents for folder in folders):
@@ -68,10 +70,10 @@ class Outputs:
             for name, lines in exports.run_files(each):
                 self._first.write(name, lines)
 
-    def html(self) -> Iterable[str]:
+    def html(self) -> Iterator[str]:
         """The page's lines. They must be read while the folders are open."""
-        if [run.manifest.command for run in self._runs] == ["check"]:
-            return [checks.page(self._runs[0].name, self._runs[0].verdicts())]
+        if self._is_one_check:
+            return check_page(self._runs[0].name, self._runs[0].verdicts())
         if not self.reviews:
             return self.report.html()
         store = self._first.store if self._with_text else None
@@ -79,6 +81,8 @@ class Outputs:
 
     def tables(self) -> Iterator[tuple[str, str]]:
         """Each CSV file's name and text."""
+        if self._is_one_check:
+            yield "claims.csv", claims_csv(self._runs[0].verdicts())
         for table in self.report.tables():
             yield table.file_name, table.csv.rstrip()
         if self.reviews:
