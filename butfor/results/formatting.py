@@ -62,6 +62,7 @@ def describe_limits(limits: Limits, figures: Collection[str]) -> str:
 
 
 def gaps(row: Row) -> str:
+    """The shares of a row's verdicts that are not plainly decided. Any under 1% shows as 1%."""
     shares = {"undecided": row.undecided, "failed": row.failed, "narrowed": row.narrowed}
     return ", ".join(f"{max(share, 1):.0f}% {name}" for name, share in shares.items() if share)
 

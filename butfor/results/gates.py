@@ -3,22 +3,24 @@
 import operator
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
+from butfor.results.formatting import describe
+from butfor_services.metrics.figures import ALL, Figure, Metrics
 from butfor_shared.errors import BadInput
 from butfor_shared.messages.audits import JudgeId, result_of
 from butfor_shared.suites import GROUPS
-
-if TYPE_CHECKING:
-    from butfor_services.metrics.figures import Metrics
 
 FIGURES = (
     *("cbi", "oa", "f1", "precision", "recall", "bias", "sensitivity", "causal"),
     *("faulty", "kept", "undecided", "narrowed"),
 )
 SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
-ON_RESULT = r"(result)\s*(!=(?=\s*pass)|=(?=\s*(?:fail|inconclusive)))\s*(pass|fail|inconclusive)"
-ON_FIGURE = rf"({'|'.join(FIGURES)})\s*([<>]=?)\s*(\d+(?:\.\d+)?)\s*%?"
+CONDITIONS = (
+    r"(result)\s*(!=)\s*(pass)",
+    r"(result)\s*(=)\s*(fail|inconclusive)",
+    rf"({'|'.join(FIGURES)})\s*([<>]=?)\s*(\d+(?:\.\d+)?)\s*%?",
+)
 SCOPES = ("method", "model", "suite")
 
 
@@ -33,10 +35,10 @@ class Gate(NamedTuple):
     def parse(cls, text: str) -> Self:
         condition, *rest = re.split(rf"\s+({'|'.join(SCOPES)})=", text.strip())
         scope = dict(zip(rest[::2], rest[1::2], strict=True))
-        found = re.fullmatch(ON_RESULT, condition.lower()) or re.fullmatch(
-            ON_FIGURE, condition.lower()
-        )
-        if not found or len(scope) < len(rest) // 2 or not all(scope.values()):
+        matches = (re.fullmatch(pattern, condition.lower()) for pattern in CONDITIONS)
+        found = next(filter(None, matches), None)
+        repeats_a_scope = len(scope) < len(rest) // 2
+        if not found or repeats_a_scope or not all(scope.values()):
             raise BadInput(
                 f"--fail-if {text!r}: write 'result!=pass', 'result=fail', or one of "
                 f"{', '.join(FIGURES)}, then < or >, then a number from 0 to 100. It may go on "
@@ -44,7 +46,7 @@ class Gate(NamedTuple):
             )
         return cls(found[1], found[2], found[3], scope)
 
-    def trips(self, metrics: "Metrics") -> Iterator[str]:
+    def trips(self, metrics: Metrics) -> Iterator[str]:
         """What couldn't be measured doesn't pass, and nor does a gate that applies to nothing."""
         rule = " ".join(
             [f"{self.subject}{self.sign}{self.value}", *map("=".join, self.scope.items())]
@@ -55,9 +57,8 @@ class Gate(NamedTuple):
             yield f"{rule}: this run has no such {'assessment' if is_on_result else 'figure'}"
         yield from (f"{rule}: {outcome}" for outcome in outcomes if outcome)
 
-    def _on_results(self, metrics: "Metrics") -> Iterator[str | None]:
-        from butfor.results.formatting import describe
-
+    def _on_results(self, metrics: Metrics) -> Iterator[str | None]:
+        """For each assessment that it covers: why it trips, or None."""
         for assessment in metrics.assessments:
             checks = [c for c in assessment.checks if any(map(self._covers_suite, c.suites))]
             if not (checks and self._covers_judge(assessment.judge)):
@@ -65,13 +66,11 @@ class Gate(NamedTuple):
             result = result_of(checks)
             if result == "pass" and result_of(assessment.checks) == "pass":
                 result = assessment.result  # A narrowed or incomplete run doesn't pass.
-            trips = (result == self.value) == (self.sign == "=")
+            trips = result == self.value if self.sign == "=" else result != self.value
             yield f"the result for {describe(assessment.judge)} is {result}" if trips else None
 
-    def _on_figures(self, metrics: "Metrics") -> Iterator[str | None]:
-        from butfor.results.formatting import describe
-        from butfor_services.metrics.figures import ALL, Figure
-
+    def _on_figures(self, metrics: Metrics) -> Iterator[str | None]:
+        """For each figure that it covers: why it trips, or None."""
         for row in metrics.rows:
             is_overall = row.source == "run" and row.subset == ALL and hasattr(row, self.subject)
             if not (is_overall and self._covers_judge(row.judge) and self._covers_suite(row.task)):

@@ -74,6 +74,7 @@ class Result:
                 yield from folder.ledger.verdicts(sweep, position)
 
     def iter_graphs(self) -> Iterator[Graph]:
+        """The same as `graphs`, which a result always holds."""
         return iter(self.graphs)
 
     def to_dataframe(self) -> "pandas.DataFrame":
@@ -102,7 +103,7 @@ class Result:
         import networkx
 
         whole: networkx.DiGraph[tuple[str, str]] = networkx.DiGraph()
-        for graph in self.iter_graphs():
+        for graph in self.graphs:
             part = graph.to_networkx()
             whole.add_nodes_from(((graph.id, e), data) for e, data in part.nodes(data=True))
             whole.add_edges_from(

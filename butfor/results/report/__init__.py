@@ -42,10 +42,8 @@ class Report:
     def __init__(self, runs: Sequence[Run]) -> None:
         """Reads all of the verdicts. The page reads them once more, for its examples."""
         self._runs, self._is_one = runs, len(runs) == 1
-        self._samples, self._differences = (
-            FigureSamples(),
-            Differences(across_runs=not self._is_one),
-        )
+        self._samples = FigureSamples()
+        self._differences = Differences(across_runs=not self._is_one)
         self._snapshots: dict[str, set[str]] = defaultdict(set)
         self.page = PageData()
         self.metrics = self._read()
@@ -109,23 +107,33 @@ class Report:
 
     def _read(self) -> Metrics:
         summary, last_item = Summary(), ""
-        first = self._runs[0]
         for verdict in side_by_side(self._runs):
-            derived: list[tuple[JudgeId, Verdict]] = []
-            if verdict.item != last_item:
-                derived += recorded_judges(verdict, _read_reply)
-            if self._is_one:
-                derived += smaller_judges(verdict, first.manifest.sweep.samples)
-            last_item = verdict.item
             summary.add(verdict)
-            for each in derived:
-                summary.add_as(*each)
-            for each in [(judge_of(verdict), verdict), *derived]:
-                self._samples.add(*each)
-                self._differences.add(*each)
+            self._offer_as_example(judge_of(verdict), verdict)
+            for judge, derived in self._derived_from(verdict, opens_item=verdict.item != last_item):
+                summary.add_as(judge, derived)
+                self._offer_as_example(judge, derived)
+            last_item = verdict.item
             names = (answer.snapshot for answer in verdict.answers if answer.snapshot)
             self._snapshots[self._run_of(verdict).name].update(names)
         self._differences.finish()
+        return self._metrics_of(summary)
+
+    def _derived_from(
+        self, verdict: Verdict, *, opens_item: bool
+    ) -> Iterator[tuple[JudgeId, Verdict]]:
+        """The papers' recorded judges, once for each item, and this judge with fewer answers."""
+        if opens_item:
+            yield from recorded_judges(verdict, _read_reply)
+        if self._is_one:
+            yield from smaller_judges(verdict, self._runs[0].manifest.sweep.samples)
+
+    def _offer_as_example(self, judge: JudgeId, verdict: Verdict) -> None:
+        self._samples.add(judge, verdict)
+        self._differences.add(judge, verdict)
+
+    def _metrics_of(self, summary: Summary) -> Metrics:
+        first = self._runs[0]
         terms = {run.name: run.manifest.terms or Terms() for run in self._runs}
         if self._is_one:
             sweep = first.manifest.sweep.id
@@ -154,7 +162,9 @@ class Report:
             for check in assessment.checks:
                 for case in check.examples:
                     wanted[assessment.judge, case][cases_key(assessment, check.examples)] = None
-        for verdict in as_variants(self._runs) if wanted else ():
+        if not wanted:
+            return
+        for verdict in as_variants(self._runs):
             if keys := wanted.pop((judge_of(verdict), verdict.case), None):
                 yield Example(judge_of(verdict), verdict, list(keys))
 

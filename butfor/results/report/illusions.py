@@ -72,6 +72,7 @@ def _distributions(task: str, rows: list[ScoreRow]) -> Iterator[Histograms]:
     }
     for subset, title in titles.items():
         chosen = [row for row in rows if row.subset == subset and row.histogram]
+        # The first ten bins are the negative scores, which are drawn only if there are any.
         skip = 0 if any(sum(row.histogram[:10]) for row in chosen) else 10
         if chosen:
             counts = [(describe(row.judge), row.histogram[skip:]) for row in chosen]

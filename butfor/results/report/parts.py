@@ -180,4 +180,5 @@ def _csv_fields(name: str, cell: Cell) -> list[tuple[str, object]]:
         numbers = [(name, figure.value), (f"{name} low", figure.low), (f"{name} high", figure.high)]
     else:
         numbers = [(name, figure)]
-    return [(column, value and round(value, 4)) for column, value in [*numbers, *cell.also]]
+    numbers += cell.also
+    return [(column, None if value is None else round(value, 4)) for column, value in numbers]

@@ -19,11 +19,12 @@ def facts_of(run: Run, snapshots: Collection[str]) -> Facts:
     names_files = any(draw.suite == OWN_PAIRS for draw in draws) or any(
         manifest.settings.get(name) for name in ("reports", "abstracts")
     )
+    command = record.command if record else NOT_RECORDED
     is_private = run.store is None and (sweep.system or names_files)
     facts = {
         "Date": f"{record.date:%Y-%m-%d %H:%M} UTC" if record else NOT_RECORDED,
         "Version": f"butfor {manifest.version or '0.2.0'}",
-        "Command": LEFT_OUT if is_private else record.command if record else NOT_RECORDED,
+        "Command": LEFT_OUT if is_private else command,
         "Seed": str(sweep.seed),
         "Models": ", ".join(sweep.models) or "none",
         "Served as": ", ".join(sorted(snapshots)) or NOT_RECORDED,

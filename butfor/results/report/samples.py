@@ -35,6 +35,7 @@ class FigureSamples:
 
     def __init__(self) -> None:
         self._kept: dict[tuple[str, str, JudgeId], dict[str, list[Verdict]]] = defaultdict(dict)
+        """By task, subset and judge, and then by outcome."""
 
     def add(self, judge: JudgeId, verdict: Verdict) -> None:
         outcome = outcome_of(verdict)
@@ -78,7 +79,8 @@ def _counted_in(verdict: Verdict, subset: str) -> Iterator[str]:
         yield from _counted_in_scores(verdict)
     else:
         yield "judged_causal"
-        yield from _counted_in_pairs(verdict) if verdict.label is not None else ()
+        if verdict.label is not None:
+            yield from _counted_in_pairs(verdict)
 
 
 def _counted_in_pairs(verdict: Verdict) -> Iterator[str]:
@@ -105,8 +107,8 @@ def _counted_in_scores(verdict: Verdict) -> Iterator[str]:
         yield "bias"
     if verdict.label or is_control:
         yield "sensitivity"
-    for density in ("outcome", "cause") if is_control else ():
-        if verdict.slices.get(f"{density}-density") in {"20", "80"}:
+    for density in ("outcome", "cause"):
+        if is_control and verdict.slices.get(f"{density}-density") in {"20", "80"}:
             yield f"{density}_density"
 
 
@@ -124,6 +126,7 @@ class Differences:
         self._across_runs = across_runs
         self._item: list[tuple[JudgeId, Verdict]] = []
         self._kept: dict[tuple[frozenset[JudgeId], str, bool], list[dict[JudgeId, Verdict]]] = {}
+        """By the two judges, the task, and whether paired differences count the item."""
         self._listed: dict[frozenset[JudgeId], list[ChangedItem]] = defaultdict(list)
 
     def add(self, judge: JudgeId, verdict: Verdict) -> None:
