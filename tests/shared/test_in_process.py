@@ -7,7 +7,7 @@ from butfor_services.pair_finder import PairFinder
 from butfor_shared import topics
 from butfor_shared.messages import Document, Sweep
 from butfor_shared.runtime import Job, Step
-from butfor_shared.runtime.in_process import LINGER, InProcess
+from butfor_shared.runtime.in_process import LINGER_SECONDS, InProcess
 from tests.support import documents
 
 SWEEP = Sweep(id="s", methods=("direct",), models=("p/m",))
@@ -45,4 +45,4 @@ async def test_open_items_are_bounded():
 
 
 async def test_items_that_come_too_slowly_to_fill_a_batch_are_bounded_too():
-    assert await run(20, reading=1.5 * LINGER, most_open=8) <= 8
+    assert await run(20, reading=1.5 * LINGER_SECONDS, most_open=8) <= 8

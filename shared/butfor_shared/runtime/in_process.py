@@ -5,11 +5,11 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 
 from butfor_shared.messages import Message
-from butfor_shared.runtime import Job, Join, Route
+from butfor_shared.runtime import Job, Join, Joiner, Route
 
-BATCH, LINGER = 256, 0.05
+FIRST_BATCH, LARGEST_BATCH, LINGER_SECONDS = 4, 256, 0.05
 """Messages pass each stage together, which keeps that stage's code in the processor's cache."""
-HEAD_START = 0.01
+HEAD_START_SECONDS = 0.01
 
 
 class InProcess:
@@ -21,17 +21,20 @@ class InProcess:
 
     def __init__(self, routes: Iterable[Route], most_open: int) -> None:
         self._routes: dict[str, list[Route]] = defaultdict(list)
+        self._joiners: list[Joiner] = []
         for route in routes:
             self._routes[route.topic].append(route)
-        joins = [r for rs in self._routes.values() for r in rs if isinstance(r, Join)]
-        self._joiners = [join.joiner for join in joins if join.limits_input]
+            if isinstance(route, Join) and route.limits_input:
+                self._joiners.append(route.joiner)
         self._most_open = most_open
-        self._batch, self._full_batch = 4, max(4, min(BATCH, most_open // 4))
+        self._batch = FIRST_BATCH
+        self._full_batch = max(FIRST_BATCH, min(LARGEST_BATCH, most_open // 4))
         self._waiting: list[Message] = []
         self._delivered = asyncio.Event()
         self._tasks = asyncio.TaskGroup()
         self._lingering = False
         self._running = Counter[str]()
+        """Jobs, by topic. When a topic's last one ends, nothing is gained by lingering."""
 
     async def run(self, source: Iterable[Message]) -> None:
         """Returns when all the work that `source` starts is done. It is read as room allows."""
@@ -59,7 +62,7 @@ class InProcess:
 
     async def _wait_for_room(self) -> None:
         # Batches start small, and the first call is given time to leave before more is made ready.
-        await asyncio.sleep(HEAD_START if self._batch < self._full_batch else 0)
+        await asyncio.sleep(HEAD_START_SECONDS if self._batch < self._full_batch else 0)
         self._batch = min(8 * self._batch, self._full_batch)
         while self._is_full():
             self._delivered.clear()
@@ -77,13 +80,13 @@ class InProcess:
         return False
 
     async def _deliver_later(self) -> None:
-        await asyncio.sleep(LINGER)
+        await asyncio.sleep(LINGER_SECONDS)
         self._lingering = False
         self._deliver()
 
     def _deliver(self) -> None:
         queue, self._waiting = self._waiting, []
-        for message in queue:
+        for message in queue:  # It grows as steps add their outputs.
             for route in self._routes[message.topic]:
                 if isinstance(route, Job):
                     self._running[route.topic] += 1

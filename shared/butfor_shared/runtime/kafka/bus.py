@@ -25,7 +25,7 @@ from butfor_shared.runtime.kafka.texts import Texts, point_to, take_long_text
 from butfor_shared.settings import Settings
 
 # aiokafka can wait for ever on a send or a stop.
-SEND_DEADLINE, STOP_DEADLINE = 240, 10
+SEND_DEADLINE_SECONDS, STOP_DEADLINE_SECONDS = 240, 10
 SASL = {"PLAIN": SASLPlaintext, "SCRAM-SHA-256": SASLScram256, "SCRAM-SHA-512": SASLScram512}
 
 
@@ -107,16 +107,15 @@ class Bus:
 
     async def send(self, records: list[Record]) -> None:
         """Returns once all are acknowledged. Those that go first are, before any other leaves."""
-        async with asyncio.timeout(SEND_DEADLINE):
+        async with asyncio.timeout(SEND_DEADLINE_SECONDS):
             records = await self._store_long_texts(records)
-            for first in (True, False):
-                chosen = [record for record in records if record.goes_first == first]
-                await asyncio.gather(*await send_in_batches(self._producer, chosen, self.name))
+            await self._send([record for record in records if record.goes_first])
+            await self._send([record for record in records if not record.goes_first])
 
     async def read_from(self, topic: str, partition: int, offset: int) -> list[Any]:
         """The record at an offset, and some after it. Empty if Kafka no longer holds it."""
         part = TopicPartition(self.name(topic), partition)
-        async with self._seeking, asyncio.timeout(SEND_DEADLINE):
+        async with self._seeking, asyncio.timeout(SEND_DEADLINE_SECONDS):
             if not await self._exists(part):
                 return []
             if self._seeker is None:
@@ -134,6 +133,10 @@ class Bus:
             yield consumer
         finally:
             await _stop_within_deadline(consumer.stop)
+
+    async def _send(self, records: list[Record]) -> None:
+        acknowledgements = await send_in_batches(self._producer, records, self.name)
+        await asyncio.gather(*acknowledgements)
 
     async def _exists(self, part: Any) -> bool:
         """The producer's knowledge may be some seconds old, so the cluster has the last word."""
@@ -159,7 +162,8 @@ class Bus:
 def group_of(topic: str, prefix: str) -> str:
     """Every model's waiting topic is read by one group."""
     name = "waiting" if family(topic) == "waiting.*" else topic.removesuffix(".*")
-    return f"{prefix}{TOPICS[family(topic)].group}.{name}".replace("the ", "")
+    group = str(TOPICS[family(topic)].group).removeprefix("the ")
+    return f"{prefix}{group}.{name}"
 
 
 @asynccontextmanager
@@ -198,15 +202,17 @@ async def _read_from(consumer: Any, part: Any, offset: int) -> list[Any]:
 async def _stop_within_deadline(stop: Callable[[], Awaitable[object]]) -> None:
     with suppress(TimeoutError):
         # After a failed fetch, aiokafka's stop can raise a CancelledError of its own.
-        await asyncio.wait_for(asyncio.gather(stop(), return_exceptions=True), STOP_DEADLINE)
+        await asyncio.wait_for(
+            asyncio.gather(stop(), return_exceptions=True), STOP_DEADLINE_SECONDS
+        )
 
 
 def _security(settings: Settings) -> BaseSecurity:
-    files = settings.kafka_ca_file, settings.kafka_cert_file, settings.kafka_key_file
+    ca, cert, key = settings.kafka_ca_file, settings.kafka_cert_file, settings.kafka_key_file
     context = None
-    if settings.kafka_tls or any(files):
+    if settings.kafka_tls or ca or cert or key:
         try:
-            context = create_ssl_context(cafile=files[0], certfile=files[1], keyfile=files[2])
+            context = create_ssl_context(cafile=ca, certfile=cert, keyfile=key)
         except OSError as error:
             raise BadInput(f"kafka_ca_file, kafka_cert_file or kafka_key_file: {error}") from None
     if settings.kafka_sasl_mechanism is None:

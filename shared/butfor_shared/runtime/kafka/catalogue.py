@@ -16,16 +16,16 @@ from butfor_shared.messages.findings import Finding, GraphOpened
 LARGEST_MESSAGE = 8 * 2**20
 COMMAND, ANYONE = "the command", "every service"
 RENDERER, GATEWAY, AGGREGATOR = "prompt-renderer", "model-gateway", "decision-aggregator"
-BUILDER = "graph-builder"
+FINDER, BUILDER, METRICS = "pair-finder", "graph-builder", "metrics"
 ARMS = ("factual", "counterfactual")
 SAMPLERS = tuple(f"{arm}-sampler" for arm in ARMS)
-CARRY_TEXT = (COMMAND, "pair-finder", RENDERER, *SAMPLERS, GATEWAY, AGGREGATOR)
+CARRY_TEXT = (COMMAND, FINDER, RENDERER, *SAMPLERS, GATEWAY, AGGREGATOR)
 
 
 class Topic(NamedTuple):
     messages: tuple[type[m.Message], ...]
     writers: tuple[str, ...]
-    group: str | None
+    group: str | None = None
     """The service whose replicas share the topic's work."""
     followers: tuple[str, ...] = ()
     """Those that read all of it, in no group."""
@@ -34,34 +34,46 @@ class Topic(NamedTuple):
 
 # In the order in which work flows.
 TOPICS = {
-    topics.DOCUMENTS: Topic((m.Document,), (COMMAND,), "pair-finder"),
-    topics.SUMMARIES: Topic((m.Item,), (COMMAND, AGGREGATOR), "pair-finder"),
-    topics.ITEMS: Topic((m.Item,), (COMMAND, "pair-finder", AGGREGATOR), RENDERER),
-    "waiting.*": Topic((m.Item,), (RENDERER,), RENDERER),
-    **{topics.prompts(arm): Topic((m.Prompt,), (RENDERER,), f"{arm}-sampler") for arm in ARMS},
-    "requests.*": Topic((m.Request,), SAMPLERS, GATEWAY),
-    **{topics.replies(a): Topic((m.Reply,), (GATEWAY,), f"{a}-sampler", (COMMAND,)) for a in ARMS},
+    topics.DOCUMENTS: Topic((m.Document,), writers=(COMMAND,), group=FINDER),
+    topics.SUMMARIES: Topic((m.Item,), writers=(COMMAND, AGGREGATOR), group=FINDER),
+    topics.ITEMS: Topic((m.Item,), writers=(COMMAND, FINDER, AGGREGATOR), group=RENDERER),
+    "waiting.*": Topic((m.Item,), writers=(RENDERER,), group=RENDERER),
+    **{
+        topics.prompts(arm): Topic((m.Prompt,), writers=(RENDERER,), group=f"{arm}-sampler")
+        for arm in ARMS
+    },
+    "requests.*": Topic((m.Request,), writers=SAMPLERS, group=GATEWAY),
+    **{
+        topics.replies(arm): Topic(
+            (m.Reply,), writers=(GATEWAY,), group=f"{arm}-sampler", followers=(COMMAND,)
+        )
+        for arm in ARMS
+    },
     topics.EVIDENCE: Topic(
-        (m.Opened, m.Evidence), ("pair-finder", RENDERER, *SAMPLERS, GATEWAY), AGGREGATOR
+        (m.Opened, m.Evidence), writers=(FINDER, RENDERER, *SAMPLERS, GATEWAY), group=AGGREGATOR
     ),
-    topics.VERDICTS: Topic((m.Verdict,), (AGGREGATOR,), BUILDER, ("metrics", COMMAND)),
+    topics.VERDICTS: Topic(
+        (m.Verdict,), writers=(AGGREGATOR,), group=BUILDER, followers=(METRICS, COMMAND)
+    ),
     topics.FINDINGS: Topic(
-        (GraphOpened, Finding), (COMMAND, "pair-finder", BUILDER), BUILDER, (COMMAND,)
+        (GraphOpened, Finding),
+        writers=(COMMAND, FINDER, BUILDER),
+        group=BUILDER,
+        followers=(COMMAND,),
     ),
-    topics.GRAPHS: Topic((m.Graph,), (BUILDER, "pair-finder"), None, ("metrics", COMMAND)),
-    topics.ASSESSMENTS: Topic((Assessed,), ("metrics",), None, holds_text=False),
+    topics.GRAPHS: Topic((m.Graph,), writers=(BUILDER, FINDER), followers=(METRICS, COMMAND)),
+    topics.ASSESSMENTS: Topic((Assessed,), writers=(METRICS,), holds_text=False),
     topics.PROGRESS: Topic(
-        (m.Submitted, m.Expected), (COMMAND, "pair-finder"), None, ("metrics", COMMAND)
+        (m.Submitted, m.Expected), writers=(COMMAND, FINDER), followers=(METRICS, COMMAND)
     ),
-    topics.TEXTS: Topic((), CARRY_TEXT, None, CARRY_TEXT),
+    topics.TEXTS: Topic((), writers=CARRY_TEXT, followers=CARRY_TEXT),
     topics.CONTROL: Topic(
         (m.SweepState, m.GatewayState, Spending),
-        (COMMAND, GATEWAY),
-        None,
-        (GATEWAY, COMMAND),
-        False,
+        writers=(COMMAND, GATEWAY),
+        followers=(GATEWAY, COMMAND),
+        holds_text=False,
     ),
-    topics.DEAD_LETTERS: Topic((), (ANYONE,), COMMAND),
+    topics.DEAD_LETTERS: Topic((), writers=(ANYONE,), group=COMMAND),
 }
 
 
@@ -100,4 +112,4 @@ def _reader(topic: str) -> TypeAdapter[m.Message]:
     kinds = TOPICS[family(topic)].messages
     union: Any = reduce(or_, kinds)
     tagged: Any = Annotated[union, Field(discriminator="kind")]
-    return TypeAdapter(tagged if kinds[1:] else union)
+    return TypeAdapter(tagged if len(kinds) > 1 else union)

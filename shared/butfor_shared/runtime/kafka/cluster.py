@@ -46,17 +46,22 @@ async def partitions(bus: Bus) -> dict[str, list[Any]]:
 async def ensure_topics(bus: Bus, wanted: Iterable[str]) -> None:
     settings = bus.settings
     missing = sorted({*wanted} - (await partitions(bus)).keys())
-    if missing and not settings.kafka_create_topics:
-        names = ", ".join(map(bus.name, missing))
-        raise BadInput(f"these topics are missing: {names}; `butfor kafka topics` describes them")
     if not missing:
         return
+    if not settings.kafka_create_topics:
+        names = ", ".join(map(bus.name, missing))
+        raise BadInput(f"these topics are missing: {names}; `butfor kafka topics` describes them")
     copies = settings.kafka_replication or min(
         3, len((await bus.admin.describe_cluster())["brokers"])
     )
     new = [
-        NewTopic(bus.name(t), partition_count(t, settings), copies, None, topic_config(t, settings))
-        for t in missing
+        NewTopic(
+            name=bus.name(topic),
+            num_partitions=partition_count(topic, settings),
+            replication_factor=copies,
+            topic_configs=topic_config(topic, settings),
+        )
+        for topic in missing
     ]
     for name, code, *why in (await bus.admin.create_topics(new)).topic_errors:
         if code not in {0, TopicAlreadyExistsError.errno}:

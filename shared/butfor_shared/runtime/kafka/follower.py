@@ -90,14 +90,16 @@ class Follower:
             topic = self._bus.short(part.topic)
             for record in (r for r in records if self.only in (r.value or b"")):
                 try:
-                    self._steps[topic].handle(message := await self._read(topic, record.value))
+                    message = await self._read(topic, record.value)
+                    self._steps[topic].handle(message)
                     self.on_handled(message, record.timestamp / 1000)
                 except (Unreadable, OverflowError) as error:
                     if self.sends_dead_letters:
                         dead.append(dead_letter(self._bus, record, str(error)))
         await self._bus.send(dead)
         if self.bookmarks and batches:
-            self.bookmarks.save({_place(p): rs[-1].offset + 1 for p, rs in batches.items()})
+            nexts = {_place(part): records[-1].offset + 1 for part, records in batches.items()}
+            self.bookmarks.save(nexts)
         await asyncio.sleep(0)
 
     async def _read(self, topic: str, value: bytes | None) -> Message:

@@ -7,7 +7,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
 from time import time
 from typing import Any
 
@@ -49,6 +48,8 @@ class OpenKey:
 
 @dataclass(eq=False)
 class Partition:
+    """All that a replica holds of one partition."""
+
     offsets: Offsets
     committed: tuple[int, str] | None
     backlog: Backlog
@@ -127,9 +128,10 @@ class Handling(ABC):
         if isinstance(error, Unreadable):
             reason, message = str(error), message or error.message
         outputs = [dead_letter(self.bus, record, reason)]
-        # What was wrong with the message may be wrong with its ending too.
-        with suppress(ValueError, LookupError):
-            outputs += [*map(encode, self._failure_of(message, reason[:500]) if message else ())]
+        if message:
+            # What was wrong with the message may be wrong with its ending too.
+            with suppress(ValueError, LookupError):
+                outputs += [*map(encode, self._failure_of(message, reason[:500]))]
         return outputs
 
     def _failure_of(self, message: Message, reason: str) -> Iterable[Message]:
@@ -225,20 +227,19 @@ class JobHandling(Handling):
         return True
 
     async def _work(self, partition: Partition, record: Any, message: Message) -> None:
-        outputs = None
-        while True:
-            try:
-                outputs = outputs or iter(await self._handle_when_able(message))
-                records = [*map(encode, islice(outputs, SEND_AT_ONCE))]
-            except OUR_FAULT:
-                raise
-            except Exception as error:
-                self._emit(partition, [record.offset], self._fail(record, message, error))
-                return
-            if len(records) < SEND_AT_ONCE:
-                self._emit(partition, [record.offset], records)
-                return
-            await self.bus.send(records)
+        """A long document's outputs are sent as they are made, and the last go with the others."""
+        records: list[Record] = []
+        try:
+            for output in await self._handle_when_able(message):
+                records.append(encode(output))
+                if len(records) == SEND_AT_ONCE:
+                    await self.bus.send(records)
+                    records = []
+        except OUR_FAULT:
+            raise
+        except Exception as error:
+            records = self._fail(record, message, error)
+        self._emit(partition, [record.offset], records)
 
     async def _handle_when_able(self, message: Message) -> Iterable[Message]:
         """A job keeps no state, so it can be tried again while other records go on."""
@@ -248,7 +249,8 @@ class JobHandling(Handling):
                 try:
                     return await self._job.handle(message)
                 except BadInput as error:
-                    if self.held_up <= {task}:
+                    is_alone = self.held_up <= {task}
+                    if is_alone:
                         log.error("this replica is not ready: %s", error)
                 self.held_up.add(task)
                 await asyncio.sleep(TRY_AGAIN_AFTER_SECONDS)
@@ -267,4 +269,6 @@ class JobHandling(Handling):
 def handling_for(route: Route, bus: Bus, gate: Gate | None, reader: Reader | None) -> Handling:
     if isinstance(route, Step):
         return StepHandling(bus, route, gate)
-    return JobHandling(bus, route, reader) if isinstance(route, Job) else JoinHandling(bus, route)
+    if isinstance(route, Job):
+        return JobHandling(bus, route, reader)
+    return JoinHandling(bus, route)

@@ -38,14 +38,18 @@ class Offsets:
         del self._unfinished[offset]
 
     def to_commit(self) -> tuple[int, str]:
-        """The metadata gives each finished range as its gap from the last, then its length."""
-        lowest = at = next(iter(self._unfinished), self.next)
+        """The metadata gives each finished range as its gap from the last, then its length.
+
+        "@9;1+2,3+1," at offset 5 says that 6, 7 and 11 are finished, and that `joined` is 9.
+        """
+        lowest = last_stop = next(iter(self._unfinished), self.next)
         metadata = f"@{self.joined};" if self.joined > lowest else ""
         for finished in filter(None, self._finished(lowest)):
-            entry = f"{finished.start - at}+{len(finished)},"
+            entry = f"{finished.start - last_stop}+{len(finished)},"
             if len(metadata) + len(entry) > LONGEST_METADATA:
                 break
-            metadata, at = metadata + entry, finished.stop
+            metadata += entry
+            last_stop = finished.stop
         return lowest, metadata
 
     def _finished(self, start: int) -> Iterator[range]:

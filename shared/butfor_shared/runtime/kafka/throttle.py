@@ -18,6 +18,9 @@ log = logging.getLogger("butfor")
 SHARED = [name(arm) for name in (topics.prompts, topics.replies) for arm in ARMS]
 FIRST_PAIRS = 64
 """A document's later pairs may fill only half of a model's queue, to leave room for others."""
+LOOK_EVERY_SECONDS, FRESH_FOR_SECONDS = 0.5, 0.75
+LOOKS_FOR_A_MODEL = 3
+"""A model's topics must be missing at so many looks before its items are given up."""
 
 
 class Throttle:
@@ -26,13 +29,17 @@ class Throttle:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self._behind = Counter[str]()
+        """Each topic's unfinished records, at the last look."""
         self._let_through = Counter[str]()
+        """The items that have gone towards each topic since then."""
         self._known: set[str] = set()
         self._looks, self._looked_at = 0, 0.0
         self._missed_at: dict[str, int] = {}
+        """For a model with no topics: how many looks there had been when that was first seen."""
         self._wanted = asyncio.Event()
 
     def __call__(self, topic: str, item: Item) -> str | None:
+        """The topic on which the item must wait, which may be its own. None lets it through."""
         self._wanted.set()
         models, most = item.sweep.models, self._bus.settings.kafka_most_behind
         if not all(map(self._has_topics, models)) or self._is_behind(SHARED, most):
@@ -55,14 +62,16 @@ class Throttle:
                     await self._look(consumer)
                 except (KafkaError, TimeoutError) as error:
                     log.warning("lag can't be read (%s)", type(error).__name__)
-                await asyncio.sleep(0.5)
+                await asyncio.sleep(LOOK_EVERY_SECONDS)
 
     async def _look(self, consumer: object) -> None:
         counted, parts = self._let_through.copy(), await cluster.partitions(self._bus)
         for name in (name for name in parts if name in SHARED or name.startswith("requests.")):
             self._behind[name] = await cluster.unfinished(self._bus, consumer, name, parts[name])
         self._let_through -= counted
-        self._known, self._looks, self._looked_at = set(parts), self._looks + 1, monotonic()
+        self._known = set(parts)
+        self._looks += 1
+        self._looked_at = monotonic()
 
     def _is_behind(self, names: list[str], most: int) -> bool:
         return sum(self._behind[name] + self._let_through[name] for name in names) >= most
@@ -72,7 +81,7 @@ class Throttle:
         if {topics.requests(model), topics.waiting(model)} <= self._known:
             self._missed_at.pop(model, None)
             return True
-        has_looked = self._looks >= self._missed_at.setdefault(model, self._looks) + 3
-        if has_looked and monotonic() - self._looked_at < 0.75:
+        looks = self._looks - self._missed_at.setdefault(model, self._looks)
+        if looks >= LOOKS_FOR_A_MODEL and monotonic() - self._looked_at < FRESH_FOR_SECONDS:
             raise Unreadable(f"no gateway has ever served {model}; start one, then replay")
         return False

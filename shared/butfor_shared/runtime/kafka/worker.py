@@ -22,29 +22,46 @@ from butfor_shared.runtime.kafka.offsets import Offsets
 
 log = logging.getLogger("butfor")
 
-COMMIT_EVERY = 0.25
-SEND_EVERY, MOST_UNSENT = 0.25, 2000
+COMMIT_EVERY_SECONDS = 0.25
+SEND_EVERY_SECONDS, MOST_UNSENT = 0.25, 2000
 """A request costs aiokafka as much as hundreds of records, so a busy route gathers its outputs."""
-STUCK_AFTER = 300
-REVIEW_EVERY = 5.0
+STUCK_AFTER_SECONDS = 300
+REVIEW_EVERY_SECONDS = 5.0
+WAIT_FOR_ROOM_SECONDS, HAND_OVER_SECONDS, COMMIT_DEADLINE_SECONDS = 0.5, 5, 30
 
 
 class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
+    """A record passes through four states, each ended by one method.
+
+    1. Fetched. `take` puts it in its partition's backlog.
+    2. Waiting. `_pump` starts it when the handling has room.
+    3. Started. `_pump` sends its outputs, and it is finished once they are acknowledged.
+    4. Finished. `_commit` tells Kafka so.
+
+    The pump runs whenever `handling.changed` is set. It starts nothing during a rebalance, or
+    once the worker is draining.
+    """
+
     def __init__(self, bus: Bus, route: Route, handling: Handling) -> None:
         self.subscriber: Any = None
         self._bus, self._route, self._handling = bus, route, handling
         self._partitions: dict[TopicPartition, Partition] = {}
         self._turns: deque[Partition] = deque()
-        self._pumped, self._pumping = asyncio.Event(), asyncio.Lock()
-        self._committing, self._assigning = asyncio.Lock(), asyncio.Lock()
         self._assigned = self._draining = False
-        self._progressed = self._pumped_at = self._sends_at = monotonic()
+        # A rebalance and a drain pump and commit too, beside the loops that do it all the time.
+        self._pumping, self._committing = asyncio.Lock(), asyncio.Lock()
+        self._assigning = asyncio.Lock()
+        self._pumped = asyncio.Event()
+        """Tells `take` to look again whether the backlogs have room."""
+        self._kept_up_at = self._pumped_at = monotonic()
+        self._sends_at = monotonic()
+        """Until then, outputs are gathered."""
         self._taken = telemetry.MESSAGES.labels(family(route.topic))
 
     @property
     def is_alive(self) -> bool:
         """False if the pump has stalled, or if records are waiting and none is being taken."""
-        return monotonic() - min(self._progressed, self._pumped_at) < STUCK_AFTER
+        return monotonic() - min(self._kept_up_at, self._pumped_at) < STUCK_AFTER_SECONDS
 
     @property
     def is_able(self) -> bool:
@@ -62,7 +79,8 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
 
     async def take(self, records: Iterable[Any]) -> None:
         """Waits briefly for room, then pauses: a consumer that stops polling is expelled."""
-        self._progressed, touched = monotonic(), set()
+        self._kept_up_at = monotonic()
+        touched = set()
         # aiokafka fetches from new partitions while we are still asking for their commits.
         async with self._assigning:
             for record in records:
@@ -72,7 +90,7 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
                     touched.add(partition)
         self._handling.changed.set()
         with suppress(TimeoutError):
-            async with asyncio.timeout(0.5):
+            async with asyncio.timeout(WAIT_FOR_ROOM_SECONDS):
                 while any(partition.backlog.is_full for partition in touched):
                     self._pumped.clear()
                     await self._pumped.wait()
@@ -89,7 +107,7 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
         """Jobs run on, since most partitions come straight back."""
         self._assigned = False
         with suppress(TimeoutError):
-            async with asyncio.timeout(5):
+            async with asyncio.timeout(HAND_OVER_SECONDS):
                 await self._pump()
                 await self._commit()
 
@@ -134,15 +152,20 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
             self._pumped.set()
             handled = {p: p.offsets.next for p in self._partitions.values() if not p.backlog}
             unsent, is_early = self._handling.unsent, monotonic() < self._sends_at
-            is_gathering = unsent and may_gather and is_early and unsent < MOST_UNSENT
+            is_gathering = may_gather and is_early and 0 < unsent < MOST_UNSENT
             if unsent and not is_gathering:
-                self._sends_at = monotonic() + SEND_EVERY
-                asyncio.get_running_loop().call_later(SEND_EVERY + 0.01, self._handling.changed.set)
-                await self._handling.flush()
+                await self._send()
             if isinstance(self._handling, JoinHandling) and not is_gathering:
                 for partition, offset in handled.items():
                     partition.offsets.joined = offset
             self._pumped_at = monotonic()
+
+    async def _send(self) -> None:
+        """Also wakes the pump when the next sending is due, for what has gathered by then."""
+        self._sends_at = monotonic() + SEND_EVERY_SECONDS
+        just_after = SEND_EVERY_SECONDS + 0.01
+        asyncio.get_running_loop().call_later(just_after, self._handling.changed.set)
+        await self._handling.flush()
 
     def _start_what_fits(self) -> None:
         """Partitions take turns, so that a busy one holds up no other."""
@@ -166,7 +189,7 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
         """New partitions take some seconds to be assigned, so their number must have settled."""
         before = None
         while True:
-            await asyncio.sleep(REVIEW_EVERY)
+            await asyncio.sleep(REVIEW_EVERY_SECONDS)
             count = self._partition_count() if self._is_taking else None
             if count and count == before:
                 assigned = {place.partition: part for place, part in self._partitions.items()}
@@ -187,17 +210,18 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
 
     async def _keep_committing(self) -> None:
         while True:
-            await asyncio.sleep(COMMIT_EVERY)
+            await asyncio.sleep(COMMIT_EVERY_SECONDS)
             self._handling.changed.set()
             if consumer := self._assigned and self.subscriber.consumer:
                 places = consumer.assignment() & self._partitions.keys()
                 paused = consumer.paused() & places
                 consumer.resume(*(p for p in paused if not self._partitions[p].backlog.is_full))
                 if not any(self._is_neglected(consumer, place) for place in places):
-                    self._progressed = monotonic()
+                    self._kept_up_at = monotonic()
                 await self._commit()
 
     def _is_neglected(self, consumer: Any, place: TopicPartition) -> bool:
+        """Whether the broker has records that aren't being fetched, though there is room."""
         partition = self._partitions[place]
         has_more = (consumer.highwater(place) or 0) > partition.offsets.next + 1
         return has_more and partition.offsets.next > 0 and not partition.backlog
@@ -205,14 +229,19 @@ class Worker(ConsumerRebalanceListener):  # type: ignore[misc]
     async def _commit(self) -> None:
         """A commit that fails, as in a rebalance, costs only a replay."""
         async with self._committing:
-            now = {p: (part, part.offsets.to_commit()) for p, part in self._partitions.items()}
-            new = {p: at for p, (part, at) in now.items() if at != (part.committed or (0, ""))}
-            if not new or not self.subscriber.consumer:
+            partitions = dict(self._partitions)  # A rebalance may replace them during the commit.
+            commits = {}
+            for place, partition in partitions.items():
+                commit = partition.offsets.to_commit()
+                if commit != (partition.committed or (0, "")):
+                    commits[place] = commit
+            if not commits or not self.subscriber.consumer:
                 return
             try:
-                await asyncio.wait_for(self.subscriber.consumer.commit(new), 30)
+                committing = self.subscriber.consumer.commit(commits)
+                await asyncio.wait_for(committing, COMMIT_DEADLINE_SECONDS)
             except (KafkaError, TimeoutError) as error:
                 log.warning("%s: a commit failed (%s)", self._route.topic, type(error).__name__)
                 return
-            for place, at in new.items():
-                now[place][0].committed = at
+            for place, commit in commits.items():
+                partitions[place].committed = commit
