@@ -22,7 +22,7 @@ def run():
         "`audit structure --limit 60`": [*audit, "structure", "--limit", 60, "--out", "part"],
         "`audit structure`": [*audit, "structure", "--out", "whole", *LIMIT],
         "`report`, comparing those two": ["report", "part", "whole"],
-        "`audit illusion`": [*audit, "illusion", *LIMIT],
+        "`audit illusion --limit 200`": [*audit, "illusion", "--limit", 200, *LIMIT],
         "`audit actual-causes`": [*audit, "actual-causes", *LIMIT],
         f"`{' '.join(map(str, by_encoder))}`": [*by_encoder, "--out", "scored"],
         "`calibrate`, on that run": ["calibrate", "scored"],

@@ -27,7 +27,7 @@ class Size(NamedTuple):
 
 SIZES = {
     "small": Size(reports=2, words=300, summaries=1, pairs=100),
-    "large": size(Size(reports=24, words=10_000, summaries=10, pairs=3000), Size(3, 600, 2, 200)),
+    "large": size(Size(reports=20, words=8000, summaries=6, pairs=3000), Size(3, 600, 2, 200)),
 }
 JUDGE, READER, WRITER = "openai/judge", "openai/reader", "openai/writer"
 OUTAGE = str(ROOT / "examples/reports/outage.md")
