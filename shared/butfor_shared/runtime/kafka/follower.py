@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
 from aiokafka import TopicPartition
+from aiokafka.errors import KafkaTimeoutError
 
 from butfor_shared.database import Database
 from butfor_shared.messages import Message
@@ -15,6 +16,9 @@ from butfor_shared.runtime.kafka.bus import Bus
 from butfor_shared.runtime.kafka.catalogue import Unreadable
 from butfor_shared.runtime.kafka.dead_letters import dead_letter
 from butfor_shared.runtime.kafka.texts import NotFetchedYet
+
+TRIES_FOR_NEW_TOPICS = 6
+"""Each lasts as long as a request may."""
 
 
 class Bookmarks:
@@ -53,6 +57,7 @@ class Follower:
         parts = await cluster.partitions(bus)
         async with bus.consumer() as consumer:
             consumer.assign([part for topic in steps for part in parts[topic]])
+            await _wait_until_served(consumer)
             yield cls(bus, consumer, steps)
 
     async def ends(self) -> dict[str, int]:
@@ -121,6 +126,17 @@ class Follower:
             consumer.assign(existing | assigned)
             for part, position in positions.items():
                 consumer.seek(part, position)
+
+
+async def _wait_until_served(consumer: Any) -> None:
+    """A broker lists new partitions before it has made their logs, which can take a busy one long.
+
+    If they still don't answer, it is for the first real request to fail.
+    """
+    for _ in range(TRIES_FOR_NEW_TOPICS):
+        with suppress(KafkaTimeoutError):
+            await consumer.end_offsets(list(consumer.assignment()))
+            return
 
 
 def _place(part: Any) -> str:

@@ -29,7 +29,10 @@ log = logging.getLogger("butfor")
 Gate = Callable[[str, Any], str | None]
 """Given a topic and a message, says where the message must wait, if it can't go on yet."""
 Reader = Callable[[bytes | None, bytes, tuple[int, int]], Message]
-"""Reads a record's key and value, for a topic that other systems write. Raises Unreadable."""
+"""Reads a record that another system may have written. Raises Unreadable.
+
+It is given the key, the value, and the record's timestamp and offset.
+"""
 OUR_FAULT = (OSError, MemoryError, sqlite3.Error, KafkaError, BadInput)
 """These end the process. Any other error in a handler is put down to the message.
 
