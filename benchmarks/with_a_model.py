@@ -12,16 +12,12 @@ from collections import Counter
 from pathlib import Path
 
 import butfor
-from butfor_services.decision_aggregator.reports.proposals import read_proposal
+from butfor_services.decision_aggregator.reports.proposals import read_root_cause
 from butfor_services.prompt_renderer.templating import fill
 from butfor_shared.messages import Variant
 from tests.fakes.questions import ask_directly
 from training.statements.trials import labelled_trials
 
-DIRECTLY = (
-    "\n</report>\n\nWhat was the root cause of this incident? Answer in one sentence of at most "
-    '25 words, or say "Not stated".'
-)
 NONE = (None, None)
 
 
@@ -53,15 +49,17 @@ def first_root_cause(graph, text):
 
 
 def asked_directly(model, text):
-    lead = fill("causes/unexplained", Variant(), text).lead
-    answer = asyncio.run(ask_directly(model, "paragraph", DIRECTLY, lead=lead, passage=text))
+    """The question that butfor puts to a small model, with the answer taken as it is."""
+    wording = fill("causes/root-cause", Variant(), text)
+    answer = asyncio.run(
+        ask_directly(model, "paragraph", wording.question, lead=wording.lead, passage=text)
+    )
     assert not answer.error, answer.error
     reply = answer.values[0] or ""
-    if reply.lower().startswith("not stated"):
-        return NONE
-    said = json.dumps({"root_cause": reply, "quote": reply})
-    found = read_proposal(model, [((0, len(text)), said)], text, whole_graph=False).root_causes
-    return reply, text[found[0].start : found[0].end] if found else reply
+    proposal = read_root_cause(model, [((0, len(text)), reply)], text)
+    if proposal.problem:
+        return reply, reply
+    return next(((reply, text[slice(*event.span)]) for event in proposal.root_causes), NONE)
 
 
 def answers(trial, model, folder):
@@ -76,10 +74,9 @@ def answers(trial, model, folder):
         "keyless": keyless,
         "asked directly": asked_directly(model, trial.text),
         "butfor with the model": first_root_cause(graph, trial.text),
-        "its aligned proposal alone": proposed,
+        "its answer, if the text bears it out": proposed,
         "that, if P1 > 0.5": proposed if p1 > 0.5 else NONE,
         "that, if P1 - P2 > 0": proposed if p1 > p2 else NONE,
-        "that, if keyless finds a cause": proposed if keyless != NONE else NONE,
     }
 
 

@@ -65,12 +65,22 @@ def statement_in(seen):
     return found and found[1]
 
 
+def is_about_an_instruction(seen):
+    return "such an instruction" in seen.prompt
+
+
+def asks_for_the_cause(seen):
+    return "What was the root cause" in seen.prompt
+
+
 def capable(labels=LABELS, **marks):
     """Proposes these labels, and answers by them."""
 
     def respond(seen):
         if '"events" lists' in seen.prompt:
             return proposal(labels, **marks)
+        if is_about_an_instruction(seen):
+            return "No"
         role = labels.get(statement_in(seen), (None,))[0]
         if "root cause" in seen.question:
             return "Yes" if role == "root-cause" else "No"
@@ -82,15 +92,19 @@ def capable(labels=LABELS, **marks):
     return respond
 
 
-def small(cause, quote=None, confirms=(ROOT,), unexplained="No"):
-    """Names a cause, and says no to every counterfactual question."""
+def small(answer, confirms=(ROOT,), has_cause=True):
+    """Names a cause in its own words, and says no to every counterfactual question."""
 
     def respond(seen):
-        if '"root_cause"' in seen.prompt:
-            return {"root_cause": cause, "quote": quote or cause}
+        if asks_for_the_cause(seen):
+            return answer
         if "unexplained" in seen.question:
-            return unexplained
-        return "Yes" if "establish" in seen.question and statement_in(seen) in confirms else "No"
+            is_yes = not has_cause
+        elif "explain why" in seen.question or "specific fault" in seen.question:
+            is_yes = has_cause
+        else:
+            is_yes = "establish" in seen.question and statement_in(seen) in confirms
+        return "Yes" if is_yes else "No"
 
     return respond
 

@@ -2,14 +2,14 @@
 
 import re
 
-from butfor_shared.excerpts import Span
+from butfor_shared.sentences import Span
+from butfor_shared.words import WORD
 
 LEAST_LIKENESS = 85
 """Of 100. It allows a changed word in a short clause, or a few in a sentence."""
 SHORTEST_INEXACT, LONGEST_QUOTE, LEEWAY = 16, 600, 20
 """In characters."""
 PLAIN = str.maketrans('‘’“”"–—\n\t\xa0', "'''''--   ")
-WORD = re.compile(r"[^\W_]+")
 
 
 def align(quote: str, text: str) -> Span | None:

@@ -2,7 +2,6 @@
 
 from butfor_services.graph_builder.building import build_graph
 from butfor_services.graph_builder.revising import revise
-from butfor_shared.excerpts import sentence_around
 from butfor_shared.messages import Event, Graph, Sweep, Verdict
 from butfor_shared.messages.findings import GraphOpened
 from butfor_shared.messages.graphs import GraphJudge
@@ -70,8 +69,12 @@ class Draft:
                 "judge": GraphJudge(method=self._judge.method, models=self._judge.models),
                 "meta": document.meta,
                 "version": opened.version,
+<<<<<<< Updated upstream
                 "published": opened.published,
                 "quotes": _quotes(graph, document.text),
+=======
+                "quotes": graph.quotes_in(document.text),
+>>>>>>> Stashed changes
                 "status": status,
                 "note": note or graph.note,
                 "sweep": opened.sweep.id,
@@ -92,9 +95,3 @@ class Draft:
 
     def _is_retried(self, verdict: Verdict) -> bool:
         return verdict.status == "failed" and verdict.attempt < self._opened.sweep.attempt
-
-
-def _quotes(graph: Graph, text: str) -> dict[str, str]:
-    """A subscriber may not have the text that the offsets point into."""
-    spans = {event.id: (event.start, event.end) for event in graph.events}
-    return {root: text[slice(*sentence_around(text, spans[root]))] for root in graph.root_causes}

@@ -7,6 +7,7 @@ from butfor_services.graph_builder.roots import stated_root_causes
 from butfor_services.graph_builder.steps import steps_to_impacts
 from butfor_services.graph_builder.sufficiency import record_backups, record_what_text_says
 from butfor_shared.messages import Event, Graph, Link, Verdict
+from butfor_shared.messages.documents import CAUSES
 from butfor_shared.messages.proposals import KEYLESS, Revision, Witness, is_same, link_between
 
 
@@ -39,14 +40,15 @@ def _with_root_causes(graph: Graph, revision: Revision, verdict: str) -> Graph:
         "note": None if roots else why_no_root_cause(events),
         "category": revision.category,
     }
-    return Graph(**(dict(graph) | changes))
+    return graph.model_copy(update=changes)
 
 
 def _graft(keyless: list[Event], roots: list[Event]) -> tuple[list[Event], tuple[str, ...]]:
-    """A root cause takes the place, and so the links, of a cause that has the same words."""
+    """A root cause takes the place, and so the links, of the likeliest cause in its words."""
     events, names = {event.id: event for event in keyless}, []
+    causes = [event for event in keyless if event.role in CAUSES]
+    causes.sort(key=lambda event: -(event.probability or 0))
     for root in roots:
-        causes = (e for e in keyless if e.role not in {"impact", "response", "action"})
         name = next((e.id for e in causes if is_same(e, root) and e.id not in names), root.id)
         events[name] = root.model_copy(update={"id": name})
         names.append(name)

@@ -50,12 +50,13 @@ REPORT = {
     "factual-control": Question("causes/established"),
     "counterfactual-control": Question("causes/without", "counterfactual"),
     "graph": Question("causes/graph", form="json"),
-    "root-cause": Question(
-        "causes/root-cause", form="json", reply_schema=schemas.ROOT_CAUSE, reply_tokens=400
-    ),
+    "root-cause": Question("causes/root-cause", form="paragraph", reply_tokens=400),
+    "explained": Question("causes/explained", sampled=True, samples=2),
+    "identified": Question("causes/identified", sampled=True, samples=2),
     "unexplained": Question("causes/unexplained", sampled=True, samples=2),
     "factual": Question("causes/established", sampled=True, samples=2),
     "counterfactual": Question("causes/without", "counterfactual", sampled=True, samples=2),
+    "instruction": Question("causes/instruction"),
     "factual-factor": Question("causes/contributed"),
     "counterfactual-factor": Question("causes/without", "counterfactual"),
 }

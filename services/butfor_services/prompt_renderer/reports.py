@@ -1,4 +1,4 @@
-"""Words a question about a whole report. All of them start alike, so a model reads it once."""
+"""Words a question about a report. Those that show it start alike, so a model reads it once."""
 
 from butfor_services.prompt_renderer import schemas
 from butfor_services.prompt_renderer.questions import Question

@@ -27,7 +27,6 @@ def _one_of(names: Sequence[str]) -> Schema:
     return {"type": "string", "enum": list(names)}
 
 
-ROOT_CAUSE = json.dumps(_object(root_cause=TEXT, quote=TEXT))
 BACKUPS = json.dumps(_object(backups=_list(TEXT)))
 
 

@@ -1,30 +1,30 @@
-"""What the models are asked about a report, round by round, and what they have answered.
+"""What the models are asked about the causes that they, or the keyless reading, have proposed.
 
-1. Two control questions, about an event that is not in the report.
-2. A model that passes both proposes the graph. One that can't do the counterfactual proposes only
-   the root cause, and is asked whether there is any. One that says yes to anything is left out.
-3. Each proposed cause, and the keyless reading's, is put to the factual and the counterfactual
-   question.
+Each is put to the factual and the counterfactual question. A root cause's sentence is also shown on
+its own, where nothing else in the report can sway the answer, to ask whether it is an instruction.
+If no model gave a whole graph, three more questions ask whether the report has a cause at all.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from statistics import fmean
 
 from networkx import DiGraph, descendants
 
-from butfor_services.decision_aggregator.reports.proposals import Proposal, read_proposal
-from butfor_shared.excerpts import parts
-from butfor_shared.instructions import blank_instructions
+from butfor_services.decision_aggregator.reports.panel import Panel, is_yes
+from butfor_services.decision_aggregator.reports.proposals import Proposal
+from butfor_shared.excerpts import parts, sentence_around
 from butfor_shared.messages import Answer, Event
+from butfor_shared.messages.documents import CAUSES
 from butfor_shared.messages.proposals import KEYLESS, FollowUp, Report, is_same
 from butfor_shared.methods import Judge
 
-MOST_ROOT_CAUSES = 4
-CALLS_FOR_CAUSES = 20
-"""Where each sample is a call, a root cause takes four, and another cause two."""
+CALLS_FOR_CAUSES, CALLS_PER_ROOT_CAUSE, CALLS_PER_FACTOR = 22, 5, 2
+"""Where each sample is a call. With the controls and the graph, a report takes at most 25."""
+MOST_CANDIDATES, MOST_CANDIDATES_WITHOUT_GRAPH = 4, 3
 FACTORS = ("trigger", "contributing")
+ON_THE_REPORT = {"explained": +1, "identified": +1, "unexplained": -1}
+"""The questions on whether a report has a cause, and which way a yes points."""
 
 
 @dataclass
@@ -36,186 +36,121 @@ class Candidate:
     """The other causes that would have been enough."""
     witnesses: list[str] = field(default_factory=list)
 
+    def with_probability(self, probability: float | None) -> "Candidate":
+        return replace(self, event=self.event.model_copy(update={"probability": probability}))
+
 
 class Inquiry:
     def __init__(self, text: str, report: Report, judge: Judge, answers: Sequence[Answer]) -> None:
-        self.text, self.report, self.judge = blank_instructions(text), report, judge
-        self._parts = parts(text)
-        self._answers = {(answer.question, answer.model): answer for answer in answers}
+        self.report, self.panel = report, Panel(text, judge, answers)
 
     def follow_ups(self) -> list[FollowUp]:
-        asked = [self._ask(question, (m,), part=p) for m, question, p in self._proposing()]
-        asked += self._unexplained_questions()
-        if all((f.name, model) in self._answers for f in asked for model in f.models):
-            for candidate in [*self.root_causes, *self.factors] if self.heeded else ():
-                asked += self._two_questions(candidate)
-        return asked
-
-    @cached_property
-    def readers(self) -> tuple[str, ...]:
-        """The models that deny a cause that isn't in the report."""
-        return tuple(m for m in self.judge.models if is_no(self._share("factual-control", [m])))
-
-    @cached_property
-    def reasoners(self) -> tuple[str, ...]:
-        """Those of the readers that also see that the incident would have happened without it."""
-        return tuple(m for m in self.readers if is_yes(self._share("counterfactual-control", [m])))
-
-    @cached_property
-    def proposals(self) -> dict[str, Proposal]:
-        """By model, the reasoners first."""
-        others = [model for model in self.judge.models if model not in self.reasoners]
-        return {model: self._proposal(model) for model in [*self.reasoners, *others]}
-
-    @cached_property
-    def heeded(self) -> tuple[str, ...]:
-        """The models whose replies are of use."""
-        return tuple(model for model, proposal in self.proposals.items() if not proposal.problem)
-
-    @cached_property
-    def jury(self) -> tuple[str, ...]:
-        """Those that are asked about each cause. The others must not outvote the reasoners."""
-        return tuple(model for model in self.heeded if model in self.reasoners) or self.heeded
+        """Those that show the report come in a row, for a server that caches only one prompt."""
+        asked = self.panel.follow_ups()
+        if not (self.panel.has_answered(asked) and self.panel.usable):
+            return asked
+        for candidate in [*self.candidates, *self.factors]:
+            asked += [self._factual(candidate), self._counterfactual(candidate)]
+            if not self.panel.graphs:
+                asked += [self._ask(question, candidate) for question in ON_THE_REPORT]
+        return asked + [self._instruction(candidate) for candidate in self.candidates]
 
     @cached_property
     def keyless(self) -> Event | None:
         """The keyless reading's first root cause."""
-        stated = (e for e in self.report.events if e.role == "root-cause" and not e.suspected)
+        stated = (event for event in self.report.events if event.is_root_cause)
         return max(stated, key=lambda event: event.probability or 0, default=None)
 
     @cached_property
-    def root_causes(self) -> list[Candidate]:
-        """Those that most models name come first. There is always room for the keyless one."""
-        named = self._merged(
-            (model, event) for model in self.heeded for event in self.proposals[model].root_causes
-        )
-        named = sorted(named, key=lambda candidate: -len(candidate.witnesses))
-        named = named[: MOST_ROOT_CAUSES - 1]
-        if self.keyless and self.text[self.keyless.start : self.keyless.end].strip():
-            _join(named, Candidate(self.keyless), KEYLESS)
+    def candidates(self) -> list[Candidate]:
+        """For the root cause. Those that most models name come first, and the keyless one last."""
+        named = _merged((p, event) for p in self.panel.usable for event in p.root_causes)
+        named.sort(key=lambda candidate: -len(candidate.witnesses))
+        most = MOST_CANDIDATES if self.panel.graphs else MOST_CANDIDATES_WITHOUT_GRAPH
+        named = named[: most - 1]
+        if self.keyless and self.panel.text[slice(*self.keyless.span)].strip():
+            _add_or_merge(named, Candidate(self.keyless), KEYLESS)
         return named
 
     @cached_property
     def factors(self) -> list[Candidate]:
-        named = self._merged(
-            (model, event)
+        named = _merged(
+            (graph, event)
             for role in FACTORS
-            for model in self.heeded
-            for event in self.proposals[model].events.values()
+            for graph in self.panel.graphs.values()
+            for event in graph.events.values()
             if event.role == role and not event.suspected
         )
-        return named[: (CALLS_FOR_CAUSES - 4 * len(self.root_causes)) // 2]
+        calls_left = CALLS_FOR_CAUSES - CALLS_PER_ROOT_CAUSE * len(self.candidates)
+        return named[: calls_left // CALLS_PER_FACTOR]
 
     def p_factual(self, candidate: Candidate) -> float | None:
-        return self._share(self._two_questions(candidate)[0].name, self.jury)
+        return self.panel.share(self._factual(candidate))
 
     def p_counterfactual(self, candidate: Candidate) -> float | None:
-        return self._share(self._two_questions(candidate)[1].name, self.jury)
+        return self.panel.share(self._counterfactual(candidate))
 
-    def p_unexplained(self) -> float | None:
-        """That the report leaves the cause unexplained, in every one of its parts."""
-        names = [follow_up.name for follow_up in self._unexplained_questions()]
-        shares = [share for name in names if (share := self._share(name, self.jury)) is not None]
-        if len(shares) < len(names):
-            return None
-        if any(self._answers[name, model].p_yes is None for name in names for model in self.jury):
-            return (1 + 4 * min(shares)) / 6  # Two samples that agree are far from a certainty.
-        return min(shares)
+    def is_instruction(self, candidate: Candidate) -> bool:
+        return is_yes(self.panel.share(self._instruction(candidate)))
 
-    def _proposal(self, model: str) -> Proposal:
-        answers = [self._answers["factual-control", model]]
-        answers += (
-            self._answers[self._ask(question, (model,), part=part).name, model]
-            for proposer, question, part in self._proposing()
-            if proposer == model
-        )
-        if any(map(is_over_context, answers)):
-            return Proposal(model, problem="the report is over its context limit")
-        if model not in self.readers:
-            return Proposal(model, problem="it didn't deny a cause that is not in the report")
-        replies = [(p, a.values[0]) for p, a in zip(self._parts, answers[1:], strict=True)]
-        return read_proposal(model, replies, self.text, whole_graph=model in self.reasoners)
+    def evidence_for(self, candidate: Candidate) -> list[float]:
+        """The log odds that the report establishes it, by each question with a readable answer."""
+        questions = {self._factual(candidate): +1}
+        questions |= {self._ask(name, candidate): sign for name, sign in ON_THE_REPORT.items()}
+        answered = [(self.panel.log_odds(question), sign) for question, sign in questions.items()]
+        return [sign * log_odds for log_odds, sign in answered if log_odds is not None]
 
-    def _proposing(self) -> list[tuple[str, str, int]]:
-        """Each model, its question, and a part of the report."""
-        questions = dict.fromkeys(self.reasoners, "graph")
-        questions |= {model: "root-cause" for model in self.readers if model not in questions}
-        return [
-            (m, name, part) for m, name in questions.items() for part in range(len(self._parts))
-        ]
+    def _factual(self, candidate: Candidate) -> FollowUp:
+        question = "factual-factor" if candidate.event.role in FACTORS else "factual"
+        return self._ask(question, candidate, self._statement(candidate.event))
 
-    def _unexplained_questions(self) -> list[FollowUp]:
-        models = tuple(model for model in self.readers if model not in self.reasoners)
-        every_part = range(len(self._parts)) if models else ()
-        return [self._ask("unexplained", models, part=part) for part in every_part]
+    def _counterfactual(self, candidate: Candidate) -> FollowUp:
+        question = "counterfactual-factor" if candidate.event.role in FACTORS else "counterfactual"
+        return self._ask(question, candidate, self._statement(candidate.event), candidate.held)
 
-    def _two_questions(self, candidate: Candidate) -> tuple[FollowUp, FollowUp]:
-        event = candidate.event
-        part = sum(end <= event.start for _, end in self._parts)
-        ending = "" if event.role == "root-cause" else "-factor"
-        about = event.label or self.text[event.start : event.end]
-        return (
-            self._ask(f"factual{ending}", self.jury, about, part=part),
-            self._ask(f"counterfactual{ending}", self.jury, about, candidate.held, part),
-        )
+    def _instruction(self, candidate: Candidate) -> FollowUp:
+        start, end = sentence_around(self.panel.text, candidate.event.span)
+        return self._ask("instruction", candidate, " ".join(self.panel.text[start:end].split()))
+
+    def _statement(self, event: Event) -> str:
+        return event.label or self.panel.text[event.start : event.end]
 
     def _ask(
-        self,
-        question: str,
-        models: tuple[str, ...],
-        about: str = "",
-        held: tuple[str, ...] = (),
-        part: int = 0,
+        self, question: str, candidate: Candidate, about: str = "", held: tuple[str, ...] = ()
     ) -> FollowUp:
-        variant = self.judge.variant
+        """Of a long report, it shows the part that has the candidate."""
         return FollowUp(
-            question=question, variant=variant, models=models, about=about, held=held, part=part
+            question=question,
+            variant=self.panel.judge.variant,
+            models=self.panel.asked_models,
+            about=about,
+            held=held,
+            part=sum(end <= candidate.event.start for _, end in self.panel.parts),
         )
-
-    def _merged(self, named: Iterable[tuple[str, Event]]) -> list[Candidate]:
-        candidates: list[Candidate] = []
-        for model, event in named:
-            _join(candidates, Candidate(event, _stand_ins(self.proposals[model], event)), model)
-        return candidates
-
-    def _share(self, question: str, models: Iterable[str]) -> float | None:
-        """Of yes, with each model counting alike. None if no answer is readable."""
-        shares = []
-        for answer in filter(None, (self._answers.get((question, model)) for model in models)):
-            readable = [value for value in answer.values if isinstance(value, float)]
-            if answer.p_yes is not None or readable:
-                shares.append(fmean(readable) if answer.p_yes is None else answer.p_yes)
-        return fmean(shares) if shares else None
-
-
-def is_yes(share: float | None) -> bool:
-    return share is not None and share > 0.5
-
-
-def is_no(share: float | None) -> bool:
-    return share is not None and share < 0.5
-
-
-def is_over_context(answer: Answer) -> bool:
-    """No retry would mend that, so the model is left out and the report doesn't fail."""
-    return "over the model's context limit" in (answer.error or "")
 
 
 def likely_follow_ups(text: str, report: Report, judge: Judge) -> tuple[FollowUp, ...]:
     """To price a run: what capable models would be asked, if they found the keyless causes."""
     asking = partial(FollowUp, variant=judge.variant, models=judge.models)
-    causes = [event for event in report.events if event.role in {"root-cause", *FACTORS, "step"}]
+    causes = [event for event in report.events if event.role in CAUSES]
     causes.sort(key=lambda event: -(event.probability or 0))
     graphs = [asking(question="graph", part=part) for part in range(len(parts(text)))]
     questions = [
         asking(question=question, about=event.label or "")
-        for event in causes[: CALLS_FOR_CAUSES // 4]
-        for question in ("factual", "counterfactual")
+        for event in causes[:MOST_CANDIDATES]
+        for question in ("factual", "counterfactual", "instruction")
     ]
     return (*graphs, *questions)
 
 
-def _join(candidates: list[Candidate], new: Candidate, witness: str) -> None:
+def _merged(named: Iterable[tuple[Proposal, Event]]) -> list[Candidate]:
+    candidates: list[Candidate] = []
+    for proposal, event in named:
+        _add_or_merge(candidates, Candidate(event, _stand_ins(proposal, event)), proposal.model)
+    return candidates
+
+
+def _add_or_merge(candidates: list[Candidate], new: Candidate, witness: str) -> None:
     others = (c for c in candidates if witness not in c.witnesses and is_same(c.event, new.event))
     candidate = next(others, new)
     if candidate is new:

@@ -1,5 +1,6 @@
 """Reads a model's proposal, and keeps only what the report has the words for."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -7,20 +8,18 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from butfor_services.decision_aggregator.quotes import align
-from butfor_shared.excerpts import Span, sentence_around
+from butfor_services.decision_aggregator.reports.grounding import find_support, is_faithful, shorten
 from butfor_shared.messages import Event, Role
-from butfor_shared.sentences import split_sentences
-from butfor_shared.words import share_found, stems
+from butfor_shared.sentences import Span
 
-MOST_WORDS, MOST_EVENTS, MOST_LINKS = 40, 60, 120
-IN_SENTENCE, IN_REPORT = 0.3, 0.6
-"""A reworded label is kept if these shares of its words are in its sentence, and in the report."""
-QUOTE_HEAD_START = 0.15
+MOST_EVENTS, MOST_LINKS = 60, 120
+LEAD_IN = re.compile(r"(?:the )?root cause(?: of \w+ \w+)?(?: was| is|:)(?: that)?:? ", re.I)
+"""How an answer repeats the question."""
+NOT_STATED = re.compile(r"not (?:\w+ )?stated\b|(?:unclear|unknown)(?:$| due|[,;])", re.I)
+NOT_WORDS = ("{", "[", "```")
 
-
-class RootCauseReply(BaseModel):
-    root_cause: str
-    quote: str
+Replies = Sequence[tuple[Span, object]]
+"""Each with the part of the text that it is about."""
 
 
 class EventReply(BaseModel):
@@ -58,58 +57,60 @@ class Proposal:
 
     @property
     def root_causes(self) -> list[Event]:
-        return [e for e in self.events.values() if e.role == "root-cause" and not e.suspected]
+        return [event for event in self.events.values() if event.is_root_cause]
 
     def add(self, event: Event) -> str:
         """Returns its id, or that of the event that already has these words."""
         for other in self.events.values():
-            if (other.start, other.end) == (event.start, event.end):
+            if other.span == event.span:
                 return other.id
         name = f"m{len(self.events) + 1}"
         self.events[name] = event.model_copy(update={"id": name})
         return name
 
 
-def read_proposal(
-    model: str, replies: Sequence[tuple[Span, object]], text: str, *, whole_graph: bool
-) -> Proposal:
-    """Each reply comes with the part of the text that it is about."""
-    proposal, problems = Proposal(model), []
-    add = _add_graph if whole_graph else _add_root_cause
-    for part, reply in replies:
-        try:
-            if not add(proposal, reply if isinstance(reply, str) else "", text, part):
-                problems.append("the report doesn't have the words that it quotes")
-        except ValidationError:
-            problems.append("its reply wasn't the JSON that was asked for")
-    if problems and not proposal.root_causes:
-        return Proposal(model, problem=problems[0])
-    if whole_graph and not proposal.events:
-        return Proposal(model, problem="it quotes nothing from the report")
+def read_root_cause(model: str, replies: Replies, text: str) -> Proposal:
+    """From answers in the model's own words. A small one names a cause well, but quotes badly."""
+    proposal, is_unsupported = Proposal(model), False
+    for (start, end), reply in replies:
+        answer = _as_statement(reply if isinstance(reply, str) else "")
+        if NOT_STATED.match(answer):
+            continue
+        if found := find_support(answer, text[start:end]):
+            label, (first, last) = found
+            proposal.add(_statement(text, (start + first, start + last), label, "root-cause"))
+        else:
+            is_unsupported = True
+    if is_unsupported and not proposal.events:
+        proposal.problem = "its answer names no cause that the report has the words for"
     return proposal
 
 
-def _add_root_cause(proposal: Proposal, reply: str, text: str, part: Span) -> bool:
-    """A small model often names the cause well and quotes the wrong line, so both are aligned."""
-    said = RootCauseReply.model_validate_json(reply)
-    words, quoted = stems(said.root_cause), _align(said.quote, text, part)
-    if not words:
-        return True
-    sentences = [(part[0] + a, part[0] + b) for a, b in split_sentences(text[slice(*part)])]
-    spans = [quoted, *sentences] if quoted else sentences
-    support = {span: share_found(words, stems(text[slice(*span)])) for span in spans}
-    best = max(spans, key=lambda s: support[s] + QUOTE_HEAD_START * (s == quoted), default=None)
-    if best is None or support[best] < IN_SENTENCE:
-        return False
-    if best != quoted and not _is_faithful(said.root_cause, text, best):
-        return False
-    proposal.add(_statement(text, best, said.root_cause, "root-cause"))
-    return True
+def read_graph(model: str, replies: Replies, text: str) -> Proposal:
+    """Empty if it is of no use. A reply that is broken must not pass for one with no cause."""
+    proposal = Proposal(model)
+    are_sound = [_add_graph(proposal, reply, text, part) for part, reply in replies]
+    return proposal if all(are_sound) or proposal.root_causes else Proposal(model)
 
 
-def _add_graph(proposal: Proposal, reply: str, text: str, part: Span) -> bool:
-    """Whether any root cause that it gives is left, so that a lost one can't pass for none."""
-    said, names = GraphReply.model_validate_json(reply), {}
+def _as_statement(answer: str) -> str:
+    """Of "The root cause was a full disk.", it is "A full disk". JSON gives nothing."""
+    line = answer.replace("*", "").strip().partition("\n")[0].strip('"“”. ')
+    if line.startswith(NOT_WORDS):
+        return ""
+    if lead_in := LEAD_IN.match(line):
+        line = line[lead_in.end() :].lstrip('"“')
+    first_word = line.partition(" ")[0]
+    return shorten(line[:1].upper() + line[1:] if first_word in {"a", "an", "the"} else line)
+
+
+def _add_graph(proposal: Proposal, reply: object, text: str, part: Span) -> bool:
+    """Whether the reply is sound: it is the JSON asked for, and its root causes aren't all lost."""
+    try:
+        said = GraphReply.model_validate_json(reply if isinstance(reply, str) else "")
+    except ValidationError:
+        return False
+    names = {}
     for each in said.events[:MOST_EVENTS]:
         if span := _align(each.quote, text, part):
             role = "step" if each.role == "backup" else each.role
@@ -135,15 +136,5 @@ def _align(quote: str, text: str, part: Span) -> Span | None:
 
 def _statement(text: str, span: Span, reworded: str, role: Role) -> Event:
     """Its label is the text's own words, unless the rewording keeps close to them."""
-    words = reworded if _is_faithful(reworded, text, span) else text[slice(*span)]
-    label = " ".join(words.split()[:MOST_WORDS])
+    label = shorten(reworded if is_faithful(reworded, text, span) else text[slice(*span)])
     return Event(id="m", start=span[0], end=span[1], label=label, mentions=(span,), role=role)
-
-
-def _is_faithful(reworded: str, text: str, span: Span) -> bool:
-    words, near = stems(reworded), stems(text[slice(*sentence_around(text, span))])
-    return (
-        len(reworded.split()) <= MOST_WORDS
-        and share_found(words, near) >= IN_SENTENCE
-        and share_found(words, stems(text)) >= IN_REPORT
-    )

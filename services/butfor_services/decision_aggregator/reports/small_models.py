@@ -1,56 +1,40 @@
-"""How far a model is heeded that can't answer the counterfactual question.
+"""Chooses the root cause where no model gave a whole graph, as small ones can't.
 
-Such a model names a cause well, but names one whether or not the report has any. The figures here
-were set on development reports, with granite-3.3-2b. Log odds are at the sampling temperature.
+Such a model names a cause well, but names one whether or not the report has any, and its
+counterfactual answers are noise. So its cause comes first, and its other answers decide whether to
+give one. The figures here were set on development reports, with granite-3.3-2b.
 """
 
-from dataclasses import replace
+from statistics import fmean
 
 from butfor_services.decision_aggregator.reports.inquiry import Candidate, Inquiry
-from butfor_shared.messages.calibrations import logit
-from butfor_shared.messages.proposals import KEYLESS, is_same
+from butfor_services.decision_aggregator.reports.panel import is_yes
+from butfor_shared.messages.calibrations import sigmoid
+from butfor_shared.messages.proposals import KEYLESS
 
-UNEXPLAINED = 0.2
-"""At this share of yes, a report leaves its cause unexplained about as often as not."""
-UNEXPLAINED_WEIGHT = 0.7
-KEYLESS_NONE = 0.3
-"""The chance that a report has a cause, if the keyless reading finds none."""
 DENIED = 0.05
-"""A cause with a smaller P1 is not taken from a model."""
-KEYLESS_WEIGHT, HEAD_START, KEYLESS_SURE = 4.0, 2.0, 0.6
+"""With a smaller P1, a cause gives way to another that is affirmed."""
+PRIOR_LOG_ODDS = 0.5
+KEYLESS_LOG_ODDS = 3.5
+"""What a cause that the keyless reading is sure of adds. Its finding none takes nothing away."""
+RIGHT = 0.85
+"""How often the model's cause is the right one, in a report that has one."""
 
 
-def weigh_with_keyless(inquiry: Inquiry) -> list[Candidate]:
-    """The root cause, if any. Every change needs a yes, so a model that says no makes none."""
-    keyless = [c for c in inquiry.root_causes if KEYLESS in c.witnesses]
-    if not _is_established(inquiry):
-        return []
-    affirmed = [c for c in inquiry.root_causes if (inquiry.p_factual(c) or 0) > DENIED]
-    if not affirmed:
-        return keyless
-    best = max(affirmed, key=lambda candidate: _support(inquiry, candidate))
-    models = [witness for witness in best.witnesses if witness != KEYLESS]
-    if models and _keyless_probability(inquiry, best) < KEYLESS_SURE:
-        return [replace(best, witnesses=models)]  # So the model's wording is shown.
-    return [best]
+def weigh_with_keyless(inquiry: Inquiry, candidates: list[Candidate]) -> list[Candidate]:
+    """The root cause, or none."""
+    best, p1 = candidates[0], inquiry.p_factual(candidates[0])
+    if p1 is not None and p1 < DENIED:
+        best = next((c for c in candidates if is_yes(inquiry.p_factual(c))), best)
+    evidence = inquiry.evidence_for(best)
+    if not evidence:
+        return _keyless_alone(inquiry, candidates)
+    keyless = max((event.probability or 0 for event in inquiry.report.events), default=0)
+    log_odds = PRIOR_LOG_ODDS + fmean(evidence) + KEYLESS_LOG_ODDS * keyless
+    return [best.with_probability(round(RIGHT * sigmoid(log_odds), 2))] if log_odds > 0 else []
 
 
-def _is_established(inquiry: Inquiry) -> bool:
-    unexplained = inquiry.p_unexplained()
-    if unexplained is None:
-        return inquiry.keyless is not None
-    against = UNEXPLAINED_WEIGHT * (logit(unexplained) - logit(UNEXPLAINED))
-    if inquiry.keyless is None:
-        return logit(KEYLESS_NONE) > against
-    return max(0, logit(inquiry.keyless.probability or 0)) >= against
-
-
-def _support(inquiry: Inquiry, candidate: Candidate) -> float:
-    head_start = 0 if candidate.witnesses == [KEYLESS] else HEAD_START
-    keyless = KEYLESS_WEIGHT * _keyless_probability(inquiry, candidate)
-    return logit(inquiry.p_factual(candidate) or 0) + keyless + head_start
-
-
-def _keyless_probability(inquiry: Inquiry, candidate: Candidate) -> float:
-    same = (event for event in inquiry.report.events if is_same(event, candidate.event))
-    return max((event.probability or 0 for event in same), default=0)
+def _keyless_alone(inquiry: Inquiry, candidates: list[Candidate]) -> list[Candidate]:
+    if inquiry.keyless and any(KEYLESS in candidate.witnesses for candidate in candidates):
+        return [Candidate(inquiry.keyless, witnesses=[KEYLESS])]
+    return []
