@@ -69,12 +69,8 @@ class Draft:
                 "judge": GraphJudge(method=self._judge.method, models=self._judge.models),
                 "meta": document.meta,
                 "version": opened.version,
-<<<<<<< Updated upstream
                 "published": opened.published,
-                "quotes": _quotes(graph, document.text),
-=======
                 "quotes": graph.quotes_in(document.text),
->>>>>>> Stashed changes
                 "status": status,
                 "note": note or graph.note,
                 "sweep": opened.sweep.id,
