@@ -33,6 +33,7 @@ from butfor_shared.settings import ModelSettings, Price
 log = logging.getLogger("butfor")
 
 MOST_ATTEMPTS = 12
+BACKOFF_SECONDS = (0.5, 1, 2, 4, 8)
 FIRST_CONTACT = 8.0
 """Seconds for which an address that has never answered is tried."""
 SMALLEST_CONTEXT = 256
@@ -171,7 +172,8 @@ class Caller:
 
     async def _back_off(self, failure: Retry, attempts: int) -> None:
         log.debug("%s: %s; trying again", self.model, failure)
-        backoff = min(8.0, 0.25 * 2 ** min(attempts, 6)) * random.uniform(0.5, 1)
+        backoff = BACKOFF_SECONDS[min(attempts, len(BACKOFF_SECONDS)) - 1] * random.uniform(0.5, 1)
+        # The provider's own delay needs only a little jitter.
         await asyncio.sleep(failure.delay + backoff / 10 if failure.delay else backoff)
 
     def _give_up_if_hopeless(self, failure: Retry) -> None:

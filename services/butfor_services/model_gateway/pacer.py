@@ -8,10 +8,11 @@ from time import monotonic
 from butfor_services.model_gateway.rates import RateFinder
 from butfor_shared.settings import ModelSettings
 
-OUTAGE_AFTER = 4
+PAUSES_AFTER, OUTAGE_AFTER = 4, 8
 """Failures in a row, each begun after the last had ended."""
-LONGEST_PAUSE = 10.0
-SHARED_DELAY = 2.0
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS, MOST_DOUBLINGS = 0.1, 10.0, 10
+TIMER_ERROR_SECONDS = 0.01
+SHARED_DELAY_SECONDS = 2.0
 """A longer delay holds back every call. A shorter one is the refused call's alone."""
 
 
@@ -31,8 +32,13 @@ class Pacer:
         self._changed = asyncio.Event()
         self._concurrency, self._limits = concurrency, limits
         self._finder = RateFinder() if starts_alone else None
-        self._next = self._paused_until = self._started_at = self._failed_at = -inf
+        self._next = -inf
+        """When the limits on the rate allow the next call."""
+        self._paused_until = -inf
+        """As the provider has asked."""
+        self._started_at = self._failed_at = -inf
         self._streak = 0
+        """Of failures."""
         self._released = False
 
     async def enter(self) -> None:
@@ -52,7 +58,7 @@ class Pacer:
             now = monotonic()
         self._started_at = now
         # A late start is made up for, by no more than a timer's usual error.
-        self._next = max(self._next, now - 0.01) + self._interval(now, tokens)
+        self._next = max(self._next, now - TIMER_ERROR_SECONDS) + self._interval(now, tokens)
         return now
 
     def succeeded(self) -> None:
@@ -70,11 +76,11 @@ class Pacer:
         is_news = started >= self._failed_at or not self._streak
         if is_news:
             self._streak, self._failed_at = self._streak + 1, now
-        self.outage_began = is_news and self._streak == OUTAGE_AFTER + 4
+        self.outage_began = is_news and self._streak == OUTAGE_AFTER
         if throttled and self._finder:
             self._finder.refused(started, now)
         is_alone = self._withheld or self._concurrency == 1
-        if delay and (delay > SHARED_DELAY or is_alone or self._streak > 2 * OUTAGE_AFTER):
+        if delay and (delay > SHARED_DELAY_SECONDS or is_alone or self._streak > OUTAGE_AFTER):
             self._paused_until = max(self._paused_until, now + delay)
 
     def release(self) -> None:
@@ -83,13 +89,14 @@ class Pacer:
         self._changed.set()
 
     def restart(self) -> None:
-        self._released, self._streak, self.failing_since = False, OUTAGE_AFTER + 4, inf
+        self._released, self._streak, self.failing_since = False, OUTAGE_AFTER, inf
 
     def _ready_at(self) -> float:
         ready = max(self._next, self._paused_until)
-        if self._streak < OUTAGE_AFTER:
+        if self._streak < PAUSES_AFTER:
             return ready
-        pause = min(0.1 * 2.0 ** min(self._streak - OUTAGE_AFTER, 10), LONGEST_PAUSE)
+        doublings = min(self._streak - PAUSES_AFTER, MOST_DOUBLINGS)
+        pause = min(FIRST_PAUSE_SECONDS * 2.0**doublings, LONGEST_PAUSE_SECONDS)
         return max(ready, self._started_at + pause)
 
     def _interval(self, now: float, tokens: int) -> float:
