@@ -4,13 +4,16 @@ import asyncio
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from random import Random
 from threading import Event
 from urllib.error import HTTPError
 
 import pytest
 from aiokafka import TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, NewPartitions, RecordsToDelete
+from aiokafka.errors import MessageSizeTooLargeError
 
 import butfor
 from butfor.cli.app import app
@@ -214,6 +217,22 @@ async def test_the_largest_bad_record_gives_a_short_letter_and_is_replayed_whole
         assert (letter.size, len(letter.value)) == (LARGEST_MESSAGE - key_size, 512 * 1024)
         again = (await bus.read_from(topics.DOCUMENTS, 0, 2))[0]
         assert (again.key == key, len(again.value)) == (True, letter.size)
+
+
+async def test_a_record_that_only_just_fits_its_topic_stops_no_service(cluster):
+    """Noise doesn't compress, so with a reason added it would be too large for any topic."""
+    taken, noise = [], Random(0).randbytes(LARGEST_MESSAGE + 65_536)
+    async with connect(load_settings(kafka_partitions=1)) as bus:
+        await ensure_topics(bus, all_topics(()))
+        for spare in range(200, 1000, 40):
+            with suppress(MessageSizeTooLargeError):
+                await bus.send([Record(topics.DOCUMENTS, None, noise[:-spare])])
+                break
+        await bus.publish([Document(**document())])
+        step = Step(topics.DOCUMENTS, lambda document: taken.append(document) or [])
+        await run_until(bus, [step], lambda: taken)
+        (letter,) = [letter async for letter in pending(bus, replay=True)]
+    assert letter.size > LARGEST_MESSAGE
 
 
 async def test_commits_are_asked_for_again_while_a_coordinator_loads(cluster, monkeypatch):
