@@ -37,10 +37,7 @@ def _erase(folder: RunFolder, parts: Iterable[tuple[str, int]]) -> None:
     for sweep, position in parts:
         folder.ledger.erase(sweep, position)
         folder.documents.erase(sweep, position)
-    # What stays is listed, since a prompt of an interrupted run is in no verdict.
-    sweeps = {sweep for _, sweep, _ in folder.documents.versions()}
-    verdicts = (verdict for sweep in sweeps for verdict in folder.ledger.verdicts(sweep))
-    folder.store.erase_all_but({answer.reply for v in verdicts for answer in v.answers})
+    folder.store.erase_all_but(_prompts_that_stay(folder))
     database = folder.database
     caches = "SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB 'cache_*'"
     for (table,) in database.execute(caches).fetchall():
@@ -53,6 +50,15 @@ def _erase(folder: RunFolder, parts: Iterable[tuple[str, int]]) -> None:
         draft.unlink()
     for file in _copies(folder):
         log.warning("%s may still quote what was erased; delete it, or write it again", file)
+
+
+def _prompts_that_stay(folder: RunFolder) -> set[str]:
+    """No verdict names the prompts of `ask`, or of an interrupted item. Their passages tell."""
+    sweeps = {sweep for _, sweep, _ in folder.documents.versions()}
+    verdicts = (verdict for sweep in sweeps for verdict in folder.ledger.verdicts(sweep))
+    named = {answer.reply for verdict in verdicts for answer in verdict.answers}
+    texts = (folder.documents.read(entry).text for entry in folder.documents.entries())
+    return named | folder.store.prompts_about(texts)
 
 
 def _copies(folder: RunFolder) -> list[Path]:

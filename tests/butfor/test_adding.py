@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -160,6 +162,15 @@ def test_a_removed_report_leaves_no_text_in_the_folder(how, provider, caplog):
     assert ids(butfor.identify(documents(2), **DIRECT)) == ["d0", "d1"]
     assert butfor.identify(documents(2), **DIRECT | {"samples": 3}).complete
     assert provider.count == bought
+
+
+def test_removing_a_report_keeps_the_answers_that_no_verdict_names_yet(provider):
+    butfor.identify(documents(2), **DIRECT)
+    with closing(sqlite3.connect("run/store.sqlite")) as store, store:
+        store.execute("DELETE FROM verdicts")  # As if the run had been killed before them.
+    butfor.remove("run", "d1")
+    assert files_with("Report 1") == []
+    assert (butfor.identify(documents(1), **DIRECT).complete, provider.count) == (True, 2)
 
 
 def test_pruning_erases_what_was_edited_out_of_a_report(provider):

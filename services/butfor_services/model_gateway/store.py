@@ -1,7 +1,7 @@
 """Every prompt and every paid call, so that no answer is bought twice."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from time import time
 from typing import NamedTuple, Protocol
@@ -10,6 +10,7 @@ import orjson
 
 from butfor_services.model_gateway.identities import Origin, answer_key
 from butfor_shared.database import Database
+from butfor_shared.ids import digest
 from butfor_shared.messages import TEMPERATURE, Call, Reply, Request, Usage, Wording
 
 TABLES = """
@@ -203,6 +204,15 @@ class AnswerStore:
             system=system or "",
             reply_schema=reply_schema or "",
         )
+
+    def prompts_about(self, passages: Iterable[str]) -> set[str]:
+        """The names of the prompts that show one of these passages whole."""
+        self._write()
+        wanted = set(map(digest, passages))
+        stored = self._database.execute("SELECT id, passage FROM passages")
+        kept = {name for name, passage in stored if digest(passage) in wanted}
+        prompts = self._database.execute("SELECT id, passage FROM prompts")
+        return {name for name, passage in prompts if passage in kept}
 
     def erase_all_but(self, names: Collection[str]) -> None:
         """Removes the text of every other prompt and reply. What they cost is still counted."""
