@@ -19,7 +19,7 @@ from butfor_shared.messages import Text
 MODEL = "hf/google/flan-t5-base"
 SEEDS = range(size(3, 1))
 LIMIT = size(None, 6)
-"""Of a suite's pairs, and of documents."""
+"""Of a suite's pairs, or its documents."""
 BUDGETS = size((0, 20, 40, 80), (2,))
 DEVELOPMENT_TOPICS = HELD_OUT[DEVELOPMENT]
 
@@ -96,7 +96,7 @@ def run():
     read_each_document_once()
     corpus = read_corpus(data_folder("eventstoryline"))
     development = as_input(article for article in corpus if article.group in DEVELOPMENT_TOPICS)
-    development = development[:LIMIT]
+    development = development[:: size(1, 7)]
     yield from suites(corpus)
     yield from all_pairs(development)
     yield from budgets(development)
