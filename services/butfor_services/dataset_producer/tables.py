@@ -12,6 +12,8 @@ from butfor_shared.errors import BadInput
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
 HEADER_WITHIN = 30
+CLOSING_FENCE = ["```"]
+"""The last row of a table that was copied from a chat."""
 Row = tuple[int, list[str]]
 Rows = list[Row]
 
@@ -88,7 +90,7 @@ def _body(header: list[str], rows: Iterable[Row]) -> Rows:
     for number, row in rows:
         if any(cell.strip() for cell in row[len(header) :]):
             problems.append(f"row {number} has more cells than the header; put its text in quotes")
-        elif any(cell.strip() for cell in row) and row != header:
+        elif any(cell.strip() for cell in row) and row not in (header, CLOSING_FENCE):
             body.append((number, [*row, *[""] * len(header)][: len(header)]))
     if problems:
         raise BadInput(*problems)

@@ -145,6 +145,11 @@ def test_another_trackers_export_has_html_and_a_field_for_the_cause():
     assert (name, text.split("\n\n")) == ("9", expected)
 
 
+def test_a_fence_around_a_table_is_no_row():
+    Path("t.csv").write_text("```csv\nSummary,Description\nFire,It spread.\n```\n")
+    assert [document.text for document in read_documents("t.csv")] == ["Fire\n\nIt spread."]
+
+
 def test_the_texts_columns_can_be_named():
     (ticket,) = read_documents(save(JIRA), text_columns=["description", "Comment"])
     assert ticket.text == f"Description\n\n{MAIL}\n\nComment\n\nSurely DNS?"
