@@ -3,11 +3,9 @@
 It needs the data that docs/accuracy.md lists, in BUTFOR_DATA, and torch for the baselines.
 """
 
-import os
-from pathlib import Path
-
 import butfor
 from benchmarks.release import unpack_release
+from benchmarks.tools import data_folder
 from training.statements.trials import labelled_trials, public_trials
 
 
@@ -26,7 +24,7 @@ def first_root_causes(trials):
 def run():
     from training.statements.baselines import earlier_release, question_answering
 
-    data, release = Path(os.environ["BUTFOR_DATA"]), unpack_release()
+    data, release = data_folder("post-mortems", "accidents"), unpack_release()
     for name, trials in (labelled_trials("test", data) | public_trials(data)).items():
         answers = {"butfor": first_root_causes(trials), "0.2.0": earlier_release(trials, release)}
         if trials[0].answers:

@@ -22,10 +22,12 @@ _ABBREVIATIONS = (
 _AFTER_NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)}\.)" for short in _ABBREVIATIONS)
 _END = re.compile(
     rf"""
-    [.!?] {_AFTER_NO_ABBREVIATION} (?<!\ [A-Z]\.) (?<!^\d\.) ["”’')*]* (?=[^\S\n]++[^a-z])
-    | \. (?<=[a-z]{{2}}\.) (?=(?:The|This|In|It|We|I|After|On|As)\ )  # Exports may lose a space.
-    | (?<![^.!?:\n]{{30}}) (?<!\n) \n
-    | \n (?<!\n\n) (?! (?:\n\ )? [a-z] )  # A long line that runs on was only wrapped.
+    [.!?\n]  # One set of characters comes first, since `re` can scan for that quickly.
+    (?: (?<!\n) {_AFTER_NO_ABBREVIATION} (?<!\ [A-Z]\.) (?<!^\d\.) ["”’')*]* (?=[^\S\n]++[^a-z])
+    | (?<=[a-z]{{2}}\.) (?=(?:The|This|In|It|We|I|After|On|As)\ )  # Exports may lose a space.
+    | (?<=\n) (?<!\n\n) (?<![^.!?:\n]{{30}}\n) (?! \n\ [a-z] )  # Scraped text wraps like that.
+    | (?<=\n) (?<!\n\n) (?! (?:\n\ )? [a-z] )  # A long line that runs on was only wrapped.
+    )
     """,
     re.VERBOSE | re.MULTILINE,
 )

@@ -63,7 +63,7 @@ def forward(model, ids=IDS):
     return model(torch.tensor([ids]), output_hidden_states=True, output_attentions=True)
 
 
-@pytest.mark.parametrize("kind", ["bert", "roberta", "deberta-v2"])
+@pytest.mark.parametrize("kind", ["bert", "deberta-v2"])
 def test_states_and_attention_equal_those_of_transformers(kind):
     model = save(kind)
     network = Network(CHECKPOINT, Recipe(layers=(1, 2), precision="float32", attention=True))
@@ -83,15 +83,15 @@ def test_the_classifier_equals_that_of_transformers():
 def test_bytes_keep_the_states_close(monkeypatch, is_old_cpu):
     if is_old_cpu:
         monkeypatch.setattr(f"{PACKAGE}.network._byte_products_overflow", lambda probe: True)
-    expected = forward(save("roberta")).hidden_states[-1][0]
+    expected = forward(save("bert")).hidden_states[-1][0]
     states = torch.from_numpy(Network(CHECKPOINT, Recipe()).run(IDS).states)
     assert torch.cosine_similarity(states, expected).min() > 0.999
 
 
 def test_new_weights_and_updates_never_get_an_old_graph(tmp_path):
-    name, updates = "roberta.encoder.layer.1.attention.self.value.weight", tmp_path / "updates"
+    name, updates = "bert.encoder.layer.1.attention.self.value.weight", tmp_path / "updates"
     for model_seed in (0, 1):
-        model = save("roberta", model_seed)
+        model = save("bert", model_seed)
         for _ in range(2):
             a, b = torch.randn(2, 64) / 4, torch.randn(64, 2) / 4
             save_file({f"{name}.a": a.numpy(), f"{name}.b": b.numpy()}, updates)

@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 import torch
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-from butfor_services.pair_finder.statements.windows import QUESTION
 from training.statements.trials import Trial
 
 ANSWERER = "deepset/roberta-base-squad2"
+QUESTION = "What was the root cause of the incident?"
 LONGEST_ANSWER = 50
 """In tokens."""
 

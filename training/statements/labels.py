@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ from zlib import crc32
 
 from butfor_services.dataset_producer.inputs import read_documents
 from butfor_shared.messages import Text
-from butfor_shared.sentences import Span
-from training.statements.reports import LabelledEvent, Report
+from butfor_shared.messages.documents import CAUSES
+from butfor_shared.sentences import Span, split_sentences
+from training.statements.reports import LabelledEvent, Report, shared_length
 
 LABELS = Path(__file__).parent.parent / "labels"
 HEADER = re.compile(r"^===( [^=\n]*|(?<=\n\n===))\n", re.MULTILINE)
@@ -48,7 +50,8 @@ def written_reports() -> Iterator[Report]:
         _, *parts = HEADER.split(file.read_text())
         for number, (header, marked) in enumerate(zip(parts[::2], parts[1::2], strict=True)):
             labels = _read_marks(header, marked) | {"id": f"{file.stem}#{number}"}
-            yield _join(next(read_documents([MARK.sub(r"\3", marked)])), labels)
+            report = _join(next(read_documents([MARK.sub(r"\3", marked)])), labels)
+            yield replace(report, cut=_giveaways(report), is_written=True)
 
 
 def marked_passage(record: dict[str, Any]) -> str:
@@ -71,6 +74,19 @@ def _narratives(file: Path) -> dict[str, str]:
         text = text.replace("_x000D_", "")
         narratives[str(record.get("id", record.get("acn")))] = text
     return narratives
+
+
+def _giveaways(report: Report) -> list[Span]:
+    """The sentences of every cause, but for steps that are not next to a root cause."""
+    next_steps = {effect for event in report.root_causes for effect in event.causes}
+    mentions = [
+        mention
+        for event in report.events
+        if event.role in CAUSES and (event.role != "step" or event.id in next_steps)
+        for mention in event.mentions
+    ]
+    sentences = split_sentences(report.text)
+    return [span for span in sentences if any(shared_length(span, m) for m in mentions)]
 
 
 def _read_marks(header: str, marked: str) -> dict[str, Any]:

@@ -15,13 +15,14 @@ from butfor_services.pair_finder.statements.features import (
     pair_features,
     statement_features,
 )
-from butfor_services.pair_finder.statements.heads import CAUSES, ROLES, Heads, StatementScores
+from butfor_services.pair_finder.statements.heads import ROLES, Heads, StatementScores
 from butfor_services.pair_finder.statements.reading import find_clauses
 from butfor_services.pair_finder.statements.sentences import Sentence, read_sentences
 from butfor_services.pair_finder.statements.windows import Window, Windows
+from butfor_shared.messages.documents import CAUSES
 from butfor_shared.sentences import Span
 from training.statements.pairs import pair_loss, pair_targets
-from training.statements.reports import LabelledEvent, Report, shared_length
+from training.statements.reports import LabelledEvent, Report, shared_length, states_an_answer
 
 BARE_WINDOWS = 2
 """The most windows with no labelled event that are read of a report at a time."""
@@ -31,24 +32,22 @@ class Example(NamedTuple):
     clause: Clause
     role: str
     event: LabelledEvent | None = None
-    mention: Span | None = None
 
 
 def report_loss(
-    heads: Heads, words_of: Callable[[Window], Tensor], windows: Windows, report: Report
+    heads: Heads, states_of: Callable[[Window], Tensor], windows: Windows, report: Report
 ) -> Tensor | None:
     """None if the report has no statement."""
     sentences = list(read_sentences(report.text, report.blocks))
     labelled = _labelled(report, sentences)
+    laid_out = list(windows.of(report.text, dict(enumerate(sentences))))
     examples, parts, bounds_losses = [], [], []
-    for window in _worth_reading(list(windows.of(report.text, sentences)), labelled):
-        words = dropout(words_of(window), 0.1)
+    for window in _worth_reading(laid_out, labelled):
+        words = dropout(torch.from_numpy(window.averages()) @ states_of(window), 0.1)
         bounds = heads.bounds(words)
         here = [example for example in labelled if example.clause.sentence in window.firsts]
         bounds_losses += _bounds_losses(bounds, here, sentences, window, report)
-        for clause in find_clauses(sentences, window, bounds.detach().numpy()):
-            if not any(shared_length(clause.span, e.clause.span) for e in here if e.event):
-                here.append(Example(clause, _sentence_role(report, clause.span)))
+        here += _found(find_clauses(sentences, window, bounds.detach().numpy()), here, report)
         if clauses := [example.clause for example in here]:
             members = torch.from_numpy(memberships(clauses, window.firsts, len(words)))
             features = torch.from_numpy(statement_features(clauses))
@@ -57,8 +56,9 @@ def report_loss(
     if not examples:
         return None
     scores = StatementScores(*map(torch.cat, zip(*parts, strict=True)))
-    loss = _role_loss(scores, examples) + _answer_loss(scores.answer, examples, report)
-    loss += sum(bounds_losses) / (len(bounds_losses) + 2) / 4
+    spans = [example.clause.span for example in examples]
+    loss = _role_loss(scores, examples) + answer_loss(scores.answer, spans, report)
+    loss += sum(bounds_losses) / (len(bounds_losses) + 2) / 2
     return loss + _links_loss(heads, scores, examples, report)
 
 
@@ -72,7 +72,19 @@ def _labelled(report: Report, sentences: Sequence[Sentence]) -> list[Example]:
                 words = enumerate(sentences[number].words)
                 inside = [place for place, word in words if shared_length(mention, word)]
                 clause = clause_of(sentences, number, range(inside[0], inside[-1] + 1))
-                examples.append(Example(clause, event.role, event, mention))
+                examples.append(Example(clause, event.role, event))
+    return examples
+
+
+def _found(clauses: list[Clause], labelled: list[Example], report: Report) -> list[Example]:
+    """The network's own clauses are examples too, or it would know an event by its tidy edges."""
+    spans = [example.clause.span for example in labelled]
+    examples = []
+    for clause in clauses:
+        if not any(shared_length(clause.span, span) for span in spans):
+            examples.append(Example(clause, report.aftermath_at(clause.span)))
+        elif clause.span not in spans and (event := report.event_at(clause.span)):
+            examples.append(Example(clause, event.role, event))
     return examples
 
 
@@ -81,13 +93,6 @@ def _worth_reading(windows: list[Window], labelled: list[Example]) -> list[Windo
     bare = [window for window in windows if sentences.isdisjoint(window.firsts)]
     kept = random.sample(bare, min(len(bare), BARE_WINDOWS))
     return [window for window in windows if window not in bare or window in kept]
-
-
-def _sentence_role(report: Report, span: Span) -> str:
-    for role, sentences in (("action", report.actions), ("response", report.responses)):
-        if any(shared_length(span, sentence) for sentence in sentences):
-            return role
-    return "none"
 
 
 def _bounds_losses(
@@ -103,7 +108,7 @@ def _bounds_losses(
         words = sentences[number].words
         clauses = [e.clause.words for e in labelled if e.clause.sentence == number]
         weight = 1.0
-        if not clauses and _sentence_role(report, sentences[number].span) != "none":
+        if not clauses and report.aftermath_at(sentences[number].span) != "none":
             opens_with_a_word = report.text[words[0][0]].isalpha()
             if opens_with_a_word and len(words) <= MOST_WORDS:
                 clauses, weight = [range(len(words))], 0.2
@@ -126,15 +131,16 @@ def _role_loss(scores: StatementScores, examples: list[Example]) -> Tensor:
     return loss
 
 
-def _answer_loss(answer: Tensor, examples: list[Example], report: Report) -> Tensor:
-    """Any passage that states a root cause is right, and the best-worded one is better."""
+def answer_loss(answer: Tensor, spans: list[Span], report: Report) -> Tensor:
+    """Any passage that states a root cause is right, and each of them should be likely."""
     chances = torch.cat([answer, torch.zeros(1)]).log_softmax(0)
     if not report.root_causes:
         return -chances[-1]
-    right = [row for row, example in enumerate(examples) if example.mention in report.answers]
+    answers = report.answers
+    right = [row for row, span in enumerate(spans) if states_an_answer(span, answers)]
     if not right:
         return torch.zeros(())
-    return -0.7 * chances[right].logsumexp(0) - 0.3 * chances[right[0]]
+    return -0.7 * chances[right].logsumexp(0) - 0.3 * chances[right].mean()
 
 
 def _links_loss(

@@ -7,7 +7,7 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 
-from butfor_services.pair_finder.statements.events import merge_retellings, root_features
+from butfor_services.pair_finder.statements.events import merge_retellings, root_odds
 from butfor_services.pair_finder.statements.reading import Reading
 from training.statements.reports import Report, states_an_answer
 
@@ -47,7 +47,7 @@ def fit_certainty(readings: Sequence[tuple[Report, Reading]]) -> dict[str, Tenso
         for event in events[:CANDIDATES]:
             best = max(event.statements, key=lambda statement: reading.chances[statement])
             sentence = reading.sentences[reading.clauses[best].sentence]
-            features.append(root_features(reading, event.statements))
+            features.append([root_odds(reading, event.statements)])
             outcomes.append(states_an_answer(sentence.span, report.answers))
     return _as_layer("certainty", LogisticRegression().fit(features, outcomes))
 

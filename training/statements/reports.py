@@ -34,6 +34,8 @@ class Report:
     actions: list[Span]
     cut: list[Span] = field(default_factory=list)
     """The sentences that give the cause away."""
+    is_written: bool = False
+    """By a model, and fictional."""
 
     @property
     def root_causes(self) -> list[LabelledEvent]:
@@ -55,6 +57,13 @@ class Report:
                 if share > most:
                     best, most = event, share
         return best
+
+    def aftermath_at(self, span: Span) -> str:
+        """Whether it is in an "action" or a "response", or "none"."""
+        for role, sentences in (("action", self.actions), ("response", self.responses)):
+            if any(shared_length(span, sentence) for sentence in sentences):
+                return role
+        return "none"
 
     def follows(self, cause: str) -> set[str]:
         """The events that a chain leads to."""

@@ -3,25 +3,25 @@
 from butfor_services.pair_finder.pairs import Candidate, Found
 from butfor_services.pair_finder.statements.clauses import MOST_WORDS
 from butfor_services.pair_finder.statements.events import (
-    Told,
+    ReadEvent,
     causes_and_impacts,
     responses_and_actions,
 )
-from butfor_services.pair_finder.statements.heads import CAUSES
 from butfor_services.pair_finder.statements.links import Step, addressed, likely_steps
-from butfor_services.pair_finder.statements.model import load_reader
+from butfor_services.pair_finder.statements.model import load_reader, load_rereader
 from butfor_services.pair_finder.statements.quotes import quotes_of
 from butfor_services.pair_finder.statements.reading import Reading
 from butfor_services.pair_finder.statements.whys import answers_to_whys
 from butfor_shared.instructions import blank_instructions
 from butfor_shared.messages import Event, Scores, Text
+from butfor_shared.messages.documents import CAUSES
 from butfor_shared.sentences import Span
 
 
 def detect(document: Text) -> Found:
     """Blocks."""
     reading = load_reader().read(blank_instructions(document.text), document.blocks)
-    return findings(reading) if reading else Found([])
+    return findings(load_rereader().reread(reading)) if reading else Found([])
 
 
 def findings(reading: Reading) -> Found:
@@ -44,7 +44,7 @@ def findings(reading: Reading) -> Found:
     return Found(pairs, tuple(events.values()))
 
 
-def _event(name: str, told: Told, text: str, quotes: dict[int, Span]) -> Event:
+def _event(name: str, told: ReadEvent, text: str, quotes: dict[int, Span]) -> Event:
     start, end = quotes[told.statements[0]]
     return Event(
         id=name,

@@ -35,9 +35,10 @@ def weights_digest() -> str:
 def load_models(*, for_reports: bool, for_given_events: bool) -> None:
     """Blocks, so that a model that can't be loaded stops a run before it starts."""
     if for_reports:
-        from butfor_services.pair_finder.statements.model import load_reader
+        from butfor_services.pair_finder.statements.model import load_reader, load_rereader
 
         load_reader()
+        load_rereader()
     if for_given_events:
         load_encoder()
 

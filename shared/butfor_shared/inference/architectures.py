@@ -1,4 +1,4 @@
-"""The forward passes of BERT, RoBERTa and DeBERTa-v3 over one sequence, as ONNX graphs."""
+"""The forward passes of BERT and DeBERTa-v3 over one sequence, as ONNX graphs."""
 
 from abc import ABC, abstractmethod
 from math import log, sqrt
@@ -15,7 +15,7 @@ from butfor_shared.inference.weights import Weights
 
 
 def build(config: dict[str, Any], checkpoint: Path, recipe: Recipe, path: Path) -> None:
-    kinds = {"bert": _Bert, "roberta": _Bert, "deberta-v2": _Deberta}
+    kinds = {"bert": _Bert, "deberta-v2": _Deberta}
     graph, weights = Graph(path), Weights(checkpoint, recipe.updates)
     graph.save(kinds[config["model_type"]](graph, weights, config, recipe).forward())
 
@@ -106,9 +106,7 @@ class _Bert(_Transformer):
     projections = ("query", "key", "value")
 
     def embed(self, words: Value) -> Value:
-        is_roberta = self.config["model_type"] == "roberta"
-        first = self.config["pad_token_id"] + 1 if is_roberta else 0
-        positions = self.weights["embeddings.position_embeddings.weight"][first:]
+        positions = self.weights["embeddings.position_embeddings.weight"]
         segment = self.weights["embeddings.token_type_embeddings.weight"][0]
         return self.op("Add", words, self.op("Gather", positions + segment, self.places))
 

@@ -26,8 +26,6 @@ class Checkpoint:
     name: str
     revision: str
     """A commit's full hash. Heads fit one set of weights, and a cached commit needs no network."""
-    vocabulary: tuple[str, ...] = ("tokenizer.json",)
-    """The tokenizer's files, for the command that fetches a copy."""
 
     def config(self) -> dict[str, Any]:
         config: dict[str, Any] = orjson.loads(self.file("config.json").read_bytes())
@@ -62,8 +60,7 @@ class Checkpoint:
             ) from None
 
     def _command(self, folder: str) -> str:
-        files = " ".join(["config.json", "model.safetensors", *self.vocabulary])
         return (
-            f"hf download {self.name} {files} "
+            f"hf download {self.name} config.json model.safetensors tokenizer.json "
             f"--revision {self.revision} --local-dir {Path(folder, self.name)}"
         )

@@ -10,7 +10,7 @@ from safetensors.numpy import load_file
 from butfor_shared.inference.graphs import Array
 
 # A model that was saved with a task's head has its own names under this prefix.
-_PREFIX = re.compile(r"^(bert|roberta|deberta)\.")
+_PREFIX = re.compile(r"^(bert|deberta)\.")
 
 
 class Weights:

@@ -4,25 +4,23 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from butfor_services.pair_finder.statements.features import PAIR_FEATURES, STATEMENT_FEATURES
+from butfor_shared.messages.documents import CAUSES
 
 Array = Any
 """NumPy's or torch's."""
 
-CAUSES = ("root-cause", "trigger", "contributing", "step")
 ROLES = (*CAUSES, "impact", "response", "action", "denied", "none")
 WIDTH, STATEMENT_WIDTH, PAIR_WIDTH = 768, 192, 64
 LAYERS = {
     "bounds": (WIDTH, 3),
-    "answer_words": (WIDTH, 2),
     "meaning": (WIDTH, STATEMENT_WIDTH),
     "opening": (WIDTH, STATEMENT_WIDTH),
     "place": (STATEMENT_FEATURES, STATEMENT_WIDTH),
     "role": (STATEMENT_WIDTH, len(ROLES)),
     "suspected": (STATEMENT_WIDTH, 1),
     "answer": (STATEMENT_WIDTH, 1),
-    "answer_peaks": (2, 1),
     "unknown": (WIDTH, 1),
-    "certainty": (2, 1),
+    "certainty": (1, 1),
     "pair_meaning": (STATEMENT_WIDTH, PAIR_WIDTH),
     "pair_role": (len(ROLES), PAIR_WIDTH),
     "pair_first": (PAIR_WIDTH, PAIR_WIDTH),
@@ -33,6 +31,8 @@ LAYERS = {
     "pair_relation": (PAIR_WIDTH, 4),
 }
 """Each linear layer's inputs and outputs."""
+SECOND_LAYERS = {"second_answer": (WIDTH, 1), "no_answer": (WIDTH, 1)}
+"""Those of the second reading."""
 
 
 class StatementScores(NamedTuple):
@@ -43,7 +43,7 @@ class StatementScores(NamedTuple):
     roles: Array
     suspected: Array
     answer: Array
-    """That it is the answer to the question, against the report's having none."""
+    """That it is the root cause, against the report's having none."""
 
 
 class PairScores(NamedTuple):
@@ -69,10 +69,7 @@ class Heads:
         means = members @ words / members.sum(1)[:, None]
         vectors = self._linear("meaning", means) + self._linear("place", features)
         vectors = (vectors + self._linear("opening", words[members.argmax(1)])).clip(min=0)
-        # These began as the backbone's own scores for an answer's first and last word.
-        odds = self._arrays.exp(self._linear("answer_words", words).clip(min=-30, max=30))
-        peaks = self._arrays.log(members @ odds)
-        answer = self._linear("answer", vectors) + self._linear("answer_peaks", peaks)
+        answer = self._linear("answer", vectors)
         suspected = self._linear("suspected", vectors)
         roles = self._linear("role", vectors)
         return StatementScores(means, vectors, roles, suspected[:, 0], answer[:, 0])
@@ -80,6 +77,11 @@ class Heads:
     def unknown(self, sentences: Array) -> Array:
         """For the mean of each sentence's words: that it says that the cause is unknown."""
         return self._linear("unknown", sentences)[:, 0]
+
+    def second_answer(self, sentences: Array, tokens: Array) -> Array:
+        """For each shortlisted sentence: that it states the root cause, against none doing so."""
+        none = self._linear("no_answer", tokens[0])
+        return self._linear("second_answer", sentences)[:, 0] - none
 
     def pairs(self, vectors: Array, roles: Array, features: Array) -> PairScores:
         """`roles` are probabilities."""
@@ -95,9 +97,9 @@ class Heads:
         direct, leads_to, same, addresses = (scores[..., column] for column in range(4))
         return PairScores(direct, leads_to, (same + same.T) / 2, addresses)
 
-    def certainty(self, features: list[float]) -> float:
-        """That a root cause is right."""
-        log_odds = self._linear("certainty", self._arrays.asarray(features))[0]
+    def certainty(self, chance: float) -> float:
+        """That a root cause is right, from the log odds that the readings give it."""
+        log_odds = self._linear("certainty", self._arrays.asarray([chance]))[0]
         return float(1 / (1 + self._arrays.exp(-log_odds)))
 
     def _linear(self, name: str, inputs: Array) -> Array:

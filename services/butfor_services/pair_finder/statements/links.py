@@ -5,13 +5,14 @@ from itertools import pairwise, permutations
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
-from butfor_services.pair_finder.statements.events import Told
-from butfor_services.pair_finder.statements.heads import CAUSES
-from butfor_services.pair_finder.statements.reading import Reading, sigmoid
+from butfor_services.pair_finder.statements.events import ReadEvent
+from butfor_services.pair_finder.statements.reading import Reading
+from butfor_shared.messages.documents import CAUSES
 
-THRESHOLD, NEARBY_THRESHOLD, IN_TURN_THRESHOLD = 0.72, 0.58, 0.45
-"""The probability above which a link is drawn; one within two sentences; one to the next event."""
+THRESHOLD, NEARBY_THRESHOLD = 0.72, 0.55
+"""The probability above which a link is drawn, and one that is told within two sentences."""
 IMPLIED = 0.001
 """The same for a link that the roles or the layout already imply."""
 ADDRESSES = 0.35
@@ -32,7 +33,7 @@ class Step(NamedTuple):
 Steps = dict[tuple[int, int], Step]
 
 
-def likely_steps(reading: Reading, events: list[Told], chain: list[int]) -> list[Step]:
+def likely_steps(reading: Reading, events: list[ReadEvent], chain: list[int]) -> list[Step]:
     """One for each pair of events at most. `chain` is that of the layout, the deepest last."""
     if len(events) < 2:
         return []
@@ -56,22 +57,24 @@ def likely_steps(reading: Reading, events: list[Told], chain: list[int]) -> list
     return sorted(by_pair.values())
 
 
-def addressed(reading: Reading, events: list[Told], actions: list[Told]) -> Iterator[list[int]]:
+def addressed(
+    reading: Reading, events: list[ReadEvent], actions: list[ReadEvent]
+) -> Iterator[list[int]]:
     """For each action, the places of the events that it is about."""
     statements = [statement for event in events for statement in event.statements]
     owners = np.array([place for place, event in enumerate(events) for _ in event.statements], int)
     for first in range(0, len(actions), ACTIONS_AT_ONCE):
         batch = [action.statements[0] for action in actions[first : first + ACTIONS_AT_ONCE]]
-        scores = sigmoid(reading.pairs([*batch, *statements]).addresses)
+        scores = expit(reading.pairs([*batch, *statements]).addresses)
         for row in scores[: len(batch), len(batch) :]:
             yield sorted(set(owners[row > ADDRESSES].tolist()))
 
 
-def _all_steps(reading: Reading, events: list[Told]) -> Iterator[Step]:
+def _all_steps(reading: Reading, events: list[ReadEvent]) -> Iterator[Step]:
     statements = [statement for event in events for statement in event.statements]
     row_of = {statement: row for row, statement in enumerate(statements)}
     scores = reading.pairs(statements)
-    direct, leads_to = sigmoid(scores.direct), sigmoid(scores.leads_to)
+    direct, leads_to = expit(scores.direct), expit(scores.leads_to)
     happened = reading.probability(*CAUSES, "impact")
     for (a, cause), (b, effect) in permutations(enumerate(events), 2):
         block = np.ix_(
@@ -87,7 +90,7 @@ def _all_steps(reading: Reading, events: list[Told]) -> Iterator[Step]:
         yield Step(a, b, evidence, float(direct[block].max()), probability, threshold)
 
 
-def _onward(events: list[Told], steps: Steps, cause: int) -> list[Step]:
+def _onward(events: list[ReadEvent], steps: Steps, cause: int) -> list[Step]:
     """An event's likeliest direct effects, and its likeliest impact in case they lead nowhere."""
     onward = [steps[cause, n] for n in range(len(events)) if _may_follow(events[cause], events[n])]
     onward.sort(key=lambda step: -step.direct)
@@ -102,7 +105,7 @@ def _onward(events: list[Told], steps: Steps, cause: int) -> list[Step]:
     return [*direct, *to_impact]
 
 
-def _told_in_turn(reading: Reading, events: list[Told], steps: Steps) -> Iterator[Step]:
+def _told_in_turn(reading: Reading, events: list[ReadEvent], steps: Steps) -> Iterator[Step]:
     """A chain is mostly told in order, so the next event in a paragraph needs less evidence."""
     told = sorted((s, place) for place, event in enumerate(events) for s in event.statements)
     for (first, cause), (second, effect) in pairwise(told):
@@ -111,10 +114,10 @@ def _told_in_turn(reading: Reading, events: list[Told], steps: Steps) -> Iterato
         if is_next and _may_follow(events[cause], events[effect]):
             step = steps[cause, effect]
             if step.probability > steps[effect, cause].probability:
-                yield step._replace(evidence=(first, second), threshold=IN_TURN_THRESHOLD)
+                yield step._replace(evidence=(first, second), threshold=NEARBY_THRESHOLD)
 
 
-def _to_impact(events: list[Told], steps: Steps, cause: int) -> list[Step]:
+def _to_impact(events: list[ReadEvent], steps: Steps, cause: int) -> list[Step]:
     onward = [steps[cause, n] for n, event in enumerate(events) if event.role == "impact"]
     return sorted(onward, key=lambda step: -step.probability)[:1]
 
@@ -124,7 +127,7 @@ def _implied(step: Step, certainty: float) -> Step:
     return step._replace(probability=max(step.probability, round(certainty, 3)), threshold=IMPLIED)
 
 
-def _may_follow(cause: Told, effect: Told) -> bool:
+def _may_follow(cause: ReadEvent, effect: ReadEvent) -> bool:
     """A lesser root cause may turn out to follow from a likelier one."""
     if effect.role == "root-cause":
         return cause.role == "root-cause" and cause.probability > effect.probability

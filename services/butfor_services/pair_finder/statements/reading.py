@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
+from scipy.special import softmax
 
 from butfor_services.pair_finder.statements.clauses import clause_of, cut_clauses, memberships
 from butfor_services.pair_finder.statements.features import (
@@ -14,7 +15,6 @@ from butfor_services.pair_finder.statements.features import (
     statement_features,
 )
 from butfor_services.pair_finder.statements.heads import (
-    CAUSES,
     ROLES,
     Heads,
     PairScores,
@@ -22,14 +22,14 @@ from butfor_services.pair_finder.statements.heads import (
 )
 from butfor_services.pair_finder.statements.sentences import Sentence, blank_out, read_sentences
 from butfor_services.pair_finder.statements.windows import Window, Windows
-from butfor_services.pair_finder.statements.wording import reads_alone, trim
+from butfor_services.pair_finder.statements.wording import reads_alone
 from butfor_shared.inference import in_parallel
-from butfor_shared.meaning import softmax
 from butfor_shared.messages import Block
+from butfor_shared.messages.documents import CAUSES
 
-NO_CAUSE_ODDS = -2.5
-"""In log odds. Half of what the heads were fitted on has no cause, and far fewer real reports."""
-UNKNOWN_WEIGHT = 2
+NO_CAUSE_ODDS = -1.2
+"""In log odds. A third of what the heads were fitted on has no cause, and fewer real reports."""
+DOUBT_WEIGHT = 0.5
 """How much a sentence that calls the cause unknown weighs against those that name one."""
 
 
@@ -45,14 +45,28 @@ class Reading:
     @cached_property
     def roles(self) -> Floats:
         """Each statement's probability of each of ROLES."""
-        return softmax(self.scores.roles)
+        probabilities: Floats = softmax(self.scores.roles, axis=1)
+        return probabilities
 
     @cached_property
     def chances(self) -> Floats:
         """That each statement is the root cause. What they lack of 1 is that there is none."""
-        says_unknown = max(0, self.heads.unknown(self.sentence_means).max())
-        no_cause = NO_CAUSE_ODDS + UNKNOWN_WEIGHT * says_unknown
-        return softmax(np.append(self.scores.answer, no_cause))[:-1]
+        no_cause = NO_CAUSE_ODDS + DOUBT_WEIGHT * max(0, self.doubts.max())
+        chances: Floats = softmax(np.append(self.scores.answer, no_cause))[:-1]
+        return chances
+
+    @cached_property
+    def doubts(self) -> Floats:
+        """Each sentence's log odds of saying that the cause is unknown."""
+        log_odds: Floats = self.heads.unknown(self.sentence_means)
+        return log_odds
+
+    @cached_property
+    def sentence_answers(self) -> Floats:
+        """Each sentence's log odds of stating the root cause, against there being none."""
+        log_odds = np.full(len(self.sentences), -np.inf, np.float32)
+        np.logaddexp.at(log_odds, [clause.sentence for clause in self.clauses], self.scores.answer)
+        return log_odds
 
     def probability(self, *roles: str) -> Floats:
         """That each statement has one of these roles."""
@@ -69,8 +83,7 @@ class Reading:
 
     def reads_alone(self, statement: int) -> bool:
         clause = self.clauses[statement]
-        words = self.text[slice(*trim(self.text, clause.span))]
-        return clause.kind != "heading" and reads_alone(words)
+        return clause.kind != "heading" and reads_alone(self.text, clause.span)
 
     def pairs(self, among: Sequence[int]) -> PairScores:
         return self.heads.pairs(*self.pair_inputs(among))
@@ -92,25 +105,25 @@ class Reader:
         """None if the text has no statement."""
         text = blank_out(text, [(b.start, b.end) for b in blocks if b.kind == "rejected"])
         sentences = list(read_sentences(text, blocks))
-        windows = list(self.windows.of(text, sentences))
+        windows = list(self.windows.of(text, dict(enumerate(sentences))))
         parts = in_parallel(partial(self._read_window, sentences), windows)
         clauses = [clause for found, _, _ in parts for clause in found]
         if not clauses:
             return None
         columns = zip(*(scores for _, scores, _ in parts), strict=True)
         scores = StatementScores(*map(np.concatenate, columns))
-        sentence_means = np.array([mean for _, _, means in parts for mean in means])
+        sentence_means = np.concatenate([means for _, _, means in parts])
         return Reading(text, sentences, clauses, scores, sentence_means, self.heads)
 
     def _read_window(
         self, sentences: Sequence[Sentence], window: Window
-    ) -> tuple[list[Clause], StatementScores, list[Floats]]:
-        words = window.averages() @ self.backbone(window.ids)
+    ) -> tuple[list[Clause], StatementScores, Floats]:
+        states = self.backbone(window.ids)
+        words = window.averages() @ states
         clauses = find_clauses(sentences, window, self.heads.bounds(words))
         members = memberships(clauses, window.firsts, len(words))
         scores = self.heads.statements(words, members, statement_features(clauses))
-        by_sentence = np.split(words, list(window.firsts.values())[1:])
-        return clauses, scores, [sentence.mean(axis=0) for sentence in by_sentence]
+        return clauses, scores, window.sentence_averages() @ states
 
 
 def find_clauses(sentences: Sequence[Sentence], window: Window, bounds: Floats) -> list[Clause]:
@@ -119,8 +132,3 @@ def find_clauses(sentences: Sequence[Sentence], window: Window, bounds: Floats) 
         for number, first in window.firsts.items()
         for words in cut_clauses(bounds[first : first + len(sentences[number].words)])
     ]
-
-
-def sigmoid(log_odds: Floats) -> Floats:
-    probabilities: Floats = 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
-    return probabilities

@@ -1,21 +1,21 @@
-"""Lays sentences out as the backbone reads them: in windows, each under the same question."""
+"""Lays sentences out as the backbone reads them, in windows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import ByteLevelBPETokenizer
+from tokenizers import Tokenizer
 
 from butfor_services.pair_finder.statements.sentences import LONGEST_SENTENCE, Sentence
 
-QUESTION = "What was the root cause of the incident?"
-WINDOW_TOKENS = 384
-"""A window is closed before the sentence that would take it past this."""
+WINDOW_TOKENS = 288
 SENTENCE_TOKENS, WORD_TOKENS, HEADING_TOKENS = 4 * LONGEST_SENTENCE, 10, 16
-LINE_OPENERS = {"heading": "\n#", "item": "\n-", "row": "\n|", "paragraph": "\n"}
+LINE_OPENERS = {"heading": "#", "item": "-", "row": "|", "paragraph": "¶"}
+GAP = "~"
+"""Stands for sentences that are left out."""
 ADDRESS = re.compile(r"https?://\S+")
 
 
@@ -34,24 +34,35 @@ class Window:
             row[tokens] = 1 / (tokens.stop - tokens.start)
         return weights
 
+    def sentence_averages(self) -> NDArray[np.float32]:
+        """The same for the sentences' vectors, in which every word weighs alike."""
+        by_sentence = np.split(self.averages(), list(self.firsts.values())[1:])
+        return np.array([words.mean(axis=0) for words in by_sentence])
+
 
 class Windows:
-    def __init__(self, tokenizer: ByteLevelBPETokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
         self._ids = lru_cache(maxsize=50_000)(self._tokenise)
-        start, self._end = (tokenizer.token_to_id(token) for token in ("<s>", "</s>"))
-        self._question = [start, *self._ids(QUESTION), self._end, self._end]
+        self._start, self._end = tokenizer.encode("").ids
 
-    def of(self, text: str, sentences: Sequence[Sentence]) -> Iterator[Window]:
-        """A window that starts inside a section repeats that section's heading."""
-        window = Window([*self._question])
+    def of(
+        self, text: str, sentences: Mapping[int, Sentence], size: int = WINDOW_TOKENS
+    ) -> Iterator[Window]:
+        """`sentences` are by number. A window that starts inside a section repeats its heading.
+
+        A window is closed before the sentence that would take it past `size` tokens.
+        """
+        window = Window([self._start])
         heading: list[int] = []
-        for number, sentence in enumerate(sentences):
+        for number, sentence in sentences.items():
             opener = self._ids(LINE_OPENERS[sentence.kind]) if sentence.opens_line else []
+            if number > 0 and number - 1 not in sentences:
+                opener = [*self._ids(GAP), *opener]
             words = self._spell(text, sentence)
-            if window.words and len(window.ids) + sum(map(len, words)) > WINDOW_TOKENS:
+            if window.words and len(window.ids) + sum(map(len, words)) > size:
                 yield Window([*window.ids, self._end], window.words, window.firsts)
-                window = Window([*self._question, *([] if sentence.kind == "heading" else heading)])
+                window = Window([self._start, *([] if sentence.kind == "heading" else heading)])
             window.ids += opener
             window.firsts[number] = len(window.words)
             for word in words:
@@ -69,8 +80,9 @@ class Windows:
         words = [ADDRESS.sub("link", text[start:end])[:60] for start, end in sentence.words]
         if is_shouted:
             words = [words[0].capitalize(), *map(str.lower, words[1:])]
-        return [self._ids(f" {word}")[:most] for word in words]
+        return [self._ids(word)[:most] for word in words]
 
     def _tokenise(self, text: str) -> list[int]:
+        """The tokenizer drops some control characters, and every word needs a token."""
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
-        return ids
+        return ids or self._tokenise(GAP)

@@ -9,16 +9,33 @@ TIME = rf"(?:\d{{4}}-\d\d-\d\d[T ])?\d\d?:\d\d(?::\d\d)?Z?(?:{ZONE})*"
 LEADING = re.compile(rf"(?:[\s•*|>,;:)\]=–-]|\.\s|\[?{TIME}(?![\w.]|\s+[a-z]))*")
 TRAILING = " \t\n.,;:|–-("
 POINTS_BACK = re.compile(r"(?:this|that|these|those|it|they|which|and|but|he|she)\b", re.IGNORECASE)
+NO_SUBJECT = re.compile(r"(?:is|are|was|were|has|have|had|to)\b", re.IGNORECASE)
+CAUSATIVE = re.compile(r"\b(?:caus|forc|allow|prompt|led|lead)\w*\s+$", re.IGNORECASE)
+INFINITIVE = re.compile(r"\sto\s", re.IGNORECASE)
+SUBORDINATOR = re.compile(r"\b(?:Because|Since|When|After|While|Although|As|Once|Due to)\s+$")
+LOOK_BACK = 20
+"""In characters."""
+OPEN_BRACKET = re.compile(r"\s*\([^()]*$")
 FEWEST_WORDS = 3
 
 
 def trim(text: str, span: Span) -> Span:
-    """Without a bullet or a timeline's time before it, or punctuation after it."""
+    """Without a bullet or a timeline's time before it, or punctuation or half an aside after it."""
     leading = LEADING.match(text, *span)
     start = leading.end() if leading else span[0]
-    end = start + len(text[start : span[1]].rstrip(TRAILING))
+    end = start + len(OPEN_BRACKET.sub("", text[start : span[1]]).rstrip(TRAILING))
     return (start, end) if start < end else span
 
 
-def reads_alone(label: str) -> bool:
-    return len(label.split()) >= FEWEST_WORDS and not POINTS_BACK.match(label)
+def reads_alone(text: str, span: Span) -> bool:
+    """Not "the disk to fill" after "caused", nor "it filled, we fell over" after "Because"."""
+    start, end = trim(text, span)
+    before, label = text[max(0, start - LOOK_BACK) : start], text[start:end]
+    faults = (
+        len(label.split()) < FEWEST_WORDS,
+        POINTS_BACK.match(label),
+        NO_SUBJECT.match(label),
+        CAUSATIVE.search(before) and INFINITIVE.search(label),
+        SUBORDINATOR.search(before) and ", " in label,
+    )
+    return not any(faults)
