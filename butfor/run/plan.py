@@ -146,10 +146,12 @@ class Plan:
 
     def _find_additions(self, identities: Sequence[str], salted: Sequence[str]) -> Additions:
         manifest, corrected = self.manifest, self._corrected_reports()
-        recipe = Recipe(manifest.choices, digest(*identities), manifest.engine)
         with ExitStack() as stack:
             exists = (self.out / STORE).exists()
             folder = stack.enter_context(RunFolder.open(self.out)) if exists else None
+            if folder and self.callers:
+                identities = [folder.store.as_last_seen(c.origin).identity for c in self.callers]
+            recipe = Recipe(manifest.choices, digest(*identities), manifest.engine)
             held = Holdings(folder, recipe, self.settings, corrected)
             additions = held.additions(self.inputs, self.notes)
             held.resume(additions, lambda source: self._sweep_id(source, salted))

@@ -89,6 +89,13 @@ def test_an_unfinished_report_is_not_sent_to_a_model_that_was_not_named_for_it(p
     assert "d0 is unfinished" in caplog.text
 
 
+def test_a_server_that_cannot_be_asked_for_its_revision_changes_no_result(analysed, provider):
+    for listing in ({"data": [{"id": "m", "root": "weights"}]}, "down"):
+        provider.listing = listing
+        assert butfor.identify(documents(1), **DIRECT | {"model": "vllm/m"}).complete
+    assert analysed == ["d0"]
+
+
 def test_a_rerun_keeps_its_sweep_and_skips_what_is_finished(analysed, provider):
     provider.respond = lambda seen: error(400, "No") if "Report 1" in seen.prompt else "Yes"
     first = butfor.identify(documents(3), **DIRECT)

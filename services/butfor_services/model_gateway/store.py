@@ -87,27 +87,35 @@ class AnswerStore:
 
     def identify(self, origin: Origin, *, keep: bool) -> str:
         """The first server to resume 0.2.0's answers adopts them, unless `keep` is false."""
+        origin = self.as_last_seen(origin)
         query = (
             "SELECT server, revision, identity FROM origins WHERE settings = ? ORDER BY rowid DESC"
         )
         seen = self._database.execute(query, [origin.settings]).fetchall()
-        # A server that is down is taken to hold what it last held.
         same = [
-            (revision, identity)
+            identity
             for server, revision, identity in seen
-            if server == origin.server and origin.revision in {revision, None}
+            if (server, revision) == (origin.server, origin.revision)
         ]
         if same:
-            revision, identity = same[0]
+            identity = same[0]
         elif not seen and self._has_undated_calls(origin.model):
-            revision, identity = origin.revision, origin.settings
+            identity = origin.settings
         else:
-            revision, identity = origin.revision, origin.identity
+            identity = origin.identity
         if keep:
-            row = (origin.settings, origin.server, revision, identity)
+            row = (origin.settings, origin.server, origin.revision, identity)
             self._database.execute("INSERT INTO origins VALUES (?, ?, ?, ?)", row)
             self._database.commit_soon()
         return str(identity)
+
+    def as_last_seen(self, origin: Origin) -> Origin:
+        """A server that is down, or wasn't asked, is taken to hold what it last held."""
+        if origin.revision is not None:
+            return origin
+        query = "SELECT revision FROM origins WHERE server = ? ORDER BY rowid DESC"
+        last = self._database.execute(query, [origin.server]).fetchone()
+        return origin._replace(revision=last[0]) if last else origin
 
     def came_from(self, origin: Origin, name: str) -> bool:
         """Whether the answer stored under `name` is this model's."""
