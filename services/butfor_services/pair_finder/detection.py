@@ -1,5 +1,7 @@
 """A raw report -> its events, and the pairs of them to judge."""
 
+from collections import Counter
+
 from butfor_services.pair_finder.pairs import Candidate, Found
 from butfor_services.pair_finder.statements.clauses import MOST_WORDS
 from butfor_services.pair_finder.statements.events import (
@@ -9,7 +11,7 @@ from butfor_services.pair_finder.statements.events import (
 )
 from butfor_services.pair_finder.statements.links import Step, addressed, likely_steps
 from butfor_services.pair_finder.statements.model import load_reader, load_rereader
-from butfor_services.pair_finder.statements.quotes import quotes_of
+from butfor_services.pair_finder.statements.quotes import quote_of, root_quote_of
 from butfor_services.pair_finder.statements.reading import Reading
 from butfor_services.pair_finder.statements.whys import answers_to_whys
 from butfor_shared.instructions import blank_instructions
@@ -29,7 +31,7 @@ def findings(reading: Reading) -> Found:
     story = causes_and_impacts(reading, chain)
     aftermath = responses_and_actions(reading, story)
     in_order = sorted([*story, *aftermath], key=lambda told: min(told.statements))
-    quotes = quotes_of(reading, in_order)
+    quotes = _quotes(reading, in_order)
     events = {
         told: _event(f"e{number}", told, reading.text, quotes)
         for number, told in enumerate(in_order, start=1)
@@ -42,6 +44,20 @@ def findings(reading: Reading) -> Found:
         events[action] = events[action].model_copy(update={"addresses": addresses})
     pairs = [_candidate(step, linkable, quotes) for step in likely_steps(reading, story, chain)]
     return Found(pairs, tuple(events.values()))
+
+
+def _quotes(reading: Reading, events: list[ReadEvent]) -> dict[int, Span]:
+    told = {(reading.clauses[s].sentence, event) for event in events for s in event.statements}
+    events_in = Counter(sentence for sentence, _ in told)
+    quotes = {}
+    for event in events:
+        for statement in event.statements:
+            if event.role == "root-cause":
+                is_shared = events_in[reading.clauses[statement].sentence] > 1
+                quotes[statement] = root_quote_of(reading, statement, shares_sentence=is_shared)
+            else:
+                quotes[statement] = quote_of(reading, statement)
+    return quotes
 
 
 def _event(name: str, told: ReadEvent, text: str, quotes: dict[int, Span]) -> Event:

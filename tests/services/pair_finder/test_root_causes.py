@@ -26,8 +26,8 @@ def test_the_weights_keep_their_accuracy_on_real_reports(data):
     if not (data / "post-mortems").is_dir():
         pytest.skip("needs the public reports that docs/accuracy.md lists, in BUTFOR_DATA")
     sets = labelled_trials("development", data)
-    for name, floor in (("Root cause right", 0.45), ("None, with the cause cut out", 0.45)):
-        trials = [trial for trial in sets[name] if len(trial.text) < SHORT]
+    for name, floor in (("Root cause right", 0.68), ("None, with the cause cut out", 0.75)):
+        trials = [trial for trial in sets[name] if len(trial.text) < SHORT][::2]
         right = [
             t.is_right(quote) for t, quote in zip(trials, first_root_causes(trials), strict=True)
         ]

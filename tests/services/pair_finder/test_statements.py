@@ -1,14 +1,15 @@
-"""The parts of the reading of raw reports that need no model."""
+"""The parts of the reading of raw reports that need no fitted weights."""
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from butfor_services.pair_finder.statements.clauses import cut_clauses
+from butfor_services.pair_finder.statements.model import load_windows
 from butfor_services.pair_finder.statements.retellings import group_retellings
 from butfor_services.pair_finder.statements.sentences import read_sentences
-from butfor_services.pair_finder.statements.wording import trim
+from butfor_services.pair_finder.statements.wording import reads_alone, trim
 from butfor_shared.messages import Block
 from butfor_shared.sentences import split_sentences
 
@@ -21,6 +22,7 @@ from butfor_shared.sentences import split_sentences
         ["The bracket cracked.", "", "In this case it held."],
         ["A line that is long enough to have been\nwrapped here.", "\n", "Impact", "\n", "none"],
         ["A scraped line that was wrapped and then\n\n spaced out.", "\n\n", "an item"],
+        ["As we\n\n connected it, the link fell.", "\n\n", "Next"],
         ["1. **Why?**", " ", "Version 1.2.3 of api.Client was wrong."],
     ],
 )
@@ -70,7 +72,44 @@ def test_one_doubtful_pair_does_not_chain_two_events_together():
 
 @pytest.mark.parametrize(
     ("given_text", "label"),
-    [("• 10:15 - The pump stopped.", "The pump stopped"), ("10 nodes died,", "10 nodes died")],
+    [
+        ("• 10:15 - The pump stopped.", "The pump stopped"),
+        ("10 nodes died,", "10 nodes died"),
+        ("We reverted (or", "We reverted"),
+    ],
 )
 def test_a_label_loses_its_bullet_time_and_stop(given_text, label):
     assert given_text[slice(*trim(given_text, (0, len(given_text))))] == label
+
+
+@pytest.mark.parametrize(
+    ("before", "label", "is_readable"),
+    [
+        ("The outage began when ", "the disk filled up", True),
+        ("", "This flapping caused packet loss", True),
+        ("", "This caused packet loss", False),
+        ("The leak caused ", "the disk to fill", False),
+        ("The leak caused ", "a full disk", True),
+        ("Because ", "the disk was full, the database crashed", False),
+        ("The wiki ", "was read-only for an hour", False),
+        ("", "fatal errors of", False),
+        ("New code (for which ", "the writer failed) lost events", False),
+    ],
+)
+def test_a_fragment_is_told_from_a_statement(before, label, is_readable):
+    text = before + label
+    assert reads_alone(text, (len(before), len(text))) == is_readable
+
+
+@settings(deadline=None)
+@given(st.lists(st.integers(1, 60), min_size=1, max_size=30), st.randoms())
+def test_windows_hold_each_chosen_sentence_once_and_fit_the_backbone(lengths, random):
+    text = "\n".join(" ".join(["Word"] * length) + "." for length in lengths)
+    sentences = dict(enumerate(read_sentences(text, [])))
+    chosen = {number: sentence for number, sentence in sentences.items() if random.random() < 0.7}
+    windows = list(load_windows().of(text, chosen))
+    assert [number for window in windows for number in window.firsts] == list(chosen)
+    for window in windows:
+        assert len(window.ids) <= 512
+        assert len(window.words) == sum(len(chosen[number].words) for number in window.firsts)
+        assert np.allclose(window.sentence_averages().sum(axis=1), 1)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from butfor_services.pair_finder.statements.heads import ROLES
+from butfor_services.pair_finder.statements.quotes import has_a_readable_quote
 from butfor_services.pair_finder.statements.reading import Reading
 from butfor_services.pair_finder.statements.retellings import group_retellings
 from butfor_shared.messages import Role
@@ -86,11 +87,11 @@ def _surest(reading: Reading, events: list[ReadEvent], chain: list[int]) -> list
     happened = reading.probability(*CAUSES, "impact")
     ranked = sorted(events, key=lambda event: -happened[event.statements].sum())
     impacts = [event for event in ranked if event.role == "impact"]
-    readable = [event for event in impacts if reading.reads_alone(event.statements[0])]
-    impacts = readable or impacts[:1]
+    readable = [event for event in ranked if has_a_readable_quote(reading, event.statements[0])]
+    impacts = [event for event in impacts if event in readable] or impacts[:1]
     between = [
         event
-        for event in ranked
+        for event in readable
         if event.role in BETWEEN and happened[event.statements].max() > SURE
     ]
     kept = [*impacts[:MOST_IMPACTS], *between[:MOST_BETWEEN]]
@@ -151,7 +152,7 @@ def _name_suspects(reading: Reading, events: list[ReadEvent]) -> None:
 
 def _make_root(reading: Reading, event: ReadEvent, *, suspected: bool) -> None:
     event.role, event.suspected = "root-cause", suspected
-    event.statements.sort(key=lambda statement: -reading.chances[statement])
+    event.statements.sort(key=lambda s: (not has_a_readable_quote(reading, s), -reading.chances[s]))
 
 
 def _ensure_impact(reading: Reading, events: list[ReadEvent]) -> None:

@@ -11,7 +11,7 @@ from butfor_services.pair_finder.statements.events import ReadEvent
 from butfor_services.pair_finder.statements.reading import Reading
 from butfor_shared.messages.documents import CAUSES
 
-THRESHOLD, NEARBY_THRESHOLD = 0.72, 0.55
+THRESHOLD, NEARBY_THRESHOLD = 0.78, 0.45
 """The probability above which a link is drawn, and one that is told within two sentences."""
 IMPLIED = 0.001
 """The same for a link that the roles or the layout already imply."""
@@ -93,20 +93,19 @@ def _all_steps(reading: Reading, events: list[ReadEvent]) -> Iterator[Step]:
 def _onward(events: list[ReadEvent], steps: Steps, cause: int) -> list[Step]:
     """An event's likeliest direct effects, and its likeliest impact in case they lead nowhere."""
     onward = [steps[cause, n] for n in range(len(events)) if _may_follow(events[cause], events[n])]
+    if not onward:
+        return []
     onward.sort(key=lambda step: -step.direct)
     # The head leans to impacts, so the likeliest step short of one is judged too.
     short = [step for step in onward if events[step.effect].role != "impact"]
-    direct = [*onward[:1], *short[:1]]
-    if events[cause].role == "impact":
-        return direct
     to_impact = _to_impact(events, steps, cause)
     if events[cause].role == "root-cause":
         to_impact = [_implied(step, events[cause].probability) for step in to_impact]
-    return [*direct, *to_impact]
+    return [*onward[:1], *short[:1], *to_impact]
 
 
 def _told_in_turn(reading: Reading, events: list[ReadEvent], steps: Steps) -> Iterator[Step]:
-    """A chain is mostly told in order, so the next event in a paragraph needs less evidence."""
+    """A chain is mostly told in order, so the next event in a paragraph is judged too."""
     told = sorted((s, place) for place, event in enumerate(events) for s in event.statements)
     for (first, cause), (second, effect) in pairwise(told):
         here, there = reading.clauses[first].sentence, reading.clauses[second].sentence
@@ -128,10 +127,15 @@ def _implied(step: Step, certainty: float) -> Step:
 
 
 def _may_follow(cause: ReadEvent, effect: ReadEvent) -> bool:
-    """A lesser root cause may turn out to follow from a likelier one."""
+    """A lesser root cause may turn out to follow from a likelier one.
+
+    What is only suspected is shown apart, and a link between two impacts is seldom right.
+    """
+    if cause is effect or cause.suspected or cause.role == "impact":
+        return False
     if effect.role == "root-cause":
         return cause.role == "root-cause" and cause.probability > effect.probability
-    return cause is not effect and (cause.role != "impact" or effect.role == "impact")
+    return True
 
 
 def _ends(step: Step) -> frozenset[int]:

@@ -8,14 +8,20 @@ ZONE = r" ?(?:[AaPp][Mm]|UTC|GMT|[A-Z]{1,2}[SD]T)\b"
 TIME = rf"(?:\d{{4}}-\d\d-\d\d[T ])?\d\d?:\d\d(?::\d\d)?Z?(?:{ZONE})*"
 LEADING = re.compile(rf"(?:[\s•*|>,;:)\]=–-]|\.\s|\[?{TIME}(?![\w.]|\s+[a-z]))*")
 TRAILING = " \t\n.,;:|–-("
+OPEN_BRACKET = re.compile(r"\s*\([^()]*$")
 POINTS_BACK = re.compile(r"(?:this|that|these|those|it|they|which|and|but|he|she)\b", re.IGNORECASE)
-NO_SUBJECT = re.compile(r"(?:is|are|was|were|has|have|had|to)\b", re.IGNORECASE)
+BARE_PRONOUN = re.compile(
+    r"(?:it|they|which|he|she)\b"
+    r"|(?:this|that)(?:,| (?:\w+ly |then |also )?(?:\w+ed|is|was|has|had|made|left|meant|in)\b)",
+    re.IGNORECASE,
+)
+NO_SUBJECT = re.compile(r"(?:is|are|was|were|has|have|had|to|and|but)\b", re.IGNORECASE)
+CUT_SHORT = re.compile(r"\s(?:of|to|by|from|via|with|the|an?|and|or)$")
 CAUSATIVE = re.compile(r"\b(?:caus|forc|allow|prompt|led|lead)\w*\s+$", re.IGNORECASE)
 INFINITIVE = re.compile(r"\sto\s", re.IGNORECASE)
 SUBORDINATOR = re.compile(r"\b(?:Because|Since|When|After|While|Although|As|Once|Due to)\s+$")
 LOOK_BACK = 20
 """In characters."""
-OPEN_BRACKET = re.compile(r"\s*\([^()]*$")
 FEWEST_WORDS = 3
 
 
@@ -33,8 +39,10 @@ def reads_alone(text: str, span: Span) -> bool:
     before, label = text[max(0, start - LOOK_BACK) : start], text[start:end]
     faults = (
         len(label.split()) < FEWEST_WORDS,
-        POINTS_BACK.match(label),
+        label.count(")") > label.count("("),
+        BARE_PRONOUN.match(label),
         NO_SUBJECT.match(label),
+        CUT_SHORT.search(label),
         CAUSATIVE.search(before) and INFINITIVE.search(label),
         SUBORDINATOR.search(before) and ", " in label,
     )
