@@ -65,7 +65,7 @@ def first_pass(network: Network, data: Path) -> None:
     short = [*retold_examples(real + written, 700, rng), *examples_of(written, rng)]
     whole = [*examples_of(real + written, rng)]
     rng.shuffle(short)
-    own = network.model.classifier
+    own = network.backbone.model.classifier
     network.head.weight.data = torch.tensor(START) @ own.weight.float()
     network.head.bias.data = torch.tensor(START) @ own.bias.float()
     quarter = len(short) // 4

@@ -1,4 +1,4 @@
-"""The entailment model with low-rank updates and a head, as torch fits them."""
+"""The backbone with a head that classes a text, as torch fits them."""
 
 import random
 import time
@@ -9,91 +9,41 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModelForSequenceClassification
-from transformers.models.deberta_v2.modeling_deberta_v2 import build_relative_position
 
-from butfor_shared.claims.models import ENTAILMENT
-from training.low_rank import SCALE, LowRank
+from training.backbone import KEY, QUERY, VALUE, WIDTH, Backbone
 
 RANK = 8
-HEADS, WIDTH = 12, 768
-PROJECTIONS = tuple(f"attention.self.{name}_proj" for name in ("query", "key", "value"))
-UPDATED = (*PROJECTIONS, "attention.output.dense", "intermediate.dense")
+UPDATED = (QUERY, KEY, VALUE, "attention.output.dense", "intermediate.dense")
 
 Example = tuple[list[int], int]
 """Tokens, and their class."""
 
 
 class Network(nn.Module):
-    """With all twelve layers the head reads the pooler, and otherwise the tokens' mean.
-
-    The library's forward pass projects all 512 relative positions, however short the text. This
-    one projects those in use, and takes half the time.
-    """
+    """With all twelve layers the head reads the pooler, and otherwise the tokens' mean."""
 
     def __init__(self, layers: int, updated_layers: int, classes: int) -> None:
         super().__init__()
-        model = AutoModelForSequenceClassification.from_pretrained(
-            ENTAILMENT.name, revision=ENTAILMENT.revision
-        )
-        self.model = model.eval().bfloat16().requires_grad_(False)
-        self.layers = model.deberta.encoder.layer[:layers]
-        self.is_whole = layers == model.config.num_hidden_layers
-        for layer in self.layers[-updated_layers:]:
-            for name in UPDATED:
-                layer.set_submodule(name, LowRank(layer.get_submodule(name), RANK))
+        self.backbone = Backbone(layers, updated_layers, UPDATED, RANK)
+        self.is_whole = layers == self.backbone.model.config.num_hidden_layers
         self.head = nn.Linear(WIDTH, classes)
 
     def forward(self, texts: Sequence[list[int]]) -> Tensor:
-        length = -(-max(map(len, texts)) // 8) * 8  # Kernels are compiled once for each shape.
-        ids = torch.tensor([text + [0] * (length - len(text)) for text in texts])
-        present = ids != 0
-        encoder = self.model.deberta.encoder
-        states = self.model.deberta.embeddings(ids)
-        gaps = build_relative_position(states, states, 256, 512)[0] + 256
-        table = encoder.get_rel_embedding()[gaps.min() : gaps.max() + 1]
-        rows = (gaps - gaps.min()).expand(len(texts), HEADS, -1, -1)
-        for layer in self.layers:
-            attended = _attend(layer, states, table, rows, present)
-            states = layer.attention.output(attended, states)
-            states = layer.output(layer.intermediate(states), states)
+        states = self.backbone(texts)
         if self.is_whole:
-            return self.head(self.model.pooler(states).float())
-        return self.head((states.float() * present[..., None]).sum(1) / present.sum(1)[:, None])
+            return self.head(self.backbone.model.pooler(states).float())
+        means = [row[: len(text)].float().mean(0) for row, text in zip(states, texts, strict=True)]
+        return self.head(torch.stack(means))
 
     def load(self, folder: Path) -> None:
-        updates = load_file(folder / "updates.safetensors")
-        for name, layer in self.model.deberta.named_modules():
-            if isinstance(layer, LowRank):
-                layer.a.data = updates[f"{name}.weight.a"].float()
-                layer.b.data = updates[f"{name}.weight.b"].float() / SCALE
+        self.backbone.load_updates(load_file(folder / "updates.safetensors"))
         self.head.load_state_dict(load_file(folder / "head.safetensors"))
 
     def save(self, folder: Path) -> None:
-        updates = {}
-        for name, layer in self.model.deberta.named_modules():
-            if isinstance(layer, LowRank):
-                updates |= {f"{name}.weight.a": layer.a, f"{name}.weight.b": SCALE * layer.b}
         folder.mkdir(parents=True, exist_ok=True)
-        halved = {name: matrix.detach().half() for name, matrix in updates.items()}
+        halved = {name: matrix.detach().half() for name, matrix in self.backbone.updates().items()}
         save_file(halved, folder / "updates.safetensors")
         save_file(self.head.state_dict(), folder / "head.safetensors")
-
-
-def _attend(
-    layer: nn.Module, states: Tensor, table: Tensor, rows: Tensor, present: Tensor
-) -> Tensor:
-    def by_head(vectors: Tensor) -> Tensor:
-        return vectors.unflatten(-1, (HEADS, -1)).transpose(-2, -3)
-
-    to_query, to_key, to_value = map(layer.get_submodule, PROJECTIONS)
-    query, key = by_head(to_query(states)), by_head(to_key(states))
-    scores = query @ key.mT
-    scores = scores + (query @ by_head(to_key(table)).mT).gather(-1, rows)
-    scores = scores + (key @ by_head(to_query(table)).mT).gather(-1, rows.mT).mT
-    scores = scores / (3 * WIDTH / HEADS) ** 0.5
-    weights = scores.masked_fill(~present[:, None, None], -1e4).softmax(-1)
-    return (weights @ by_head(to_value(states))).transpose(1, 2).flatten(2)
 
 
 def fit(
