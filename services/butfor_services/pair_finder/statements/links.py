@@ -11,7 +11,7 @@ from butfor_services.pair_finder.statements.events import ReadEvent
 from butfor_services.pair_finder.statements.reading import Reading
 from butfor_shared.messages.documents import CAUSES
 
-THRESHOLD, NEARBY_THRESHOLD = 0.78, 0.45
+THRESHOLD, NEARBY_THRESHOLD = 0.78, 0.3
 """The probability above which a link is drawn, and one that is told within two sentences."""
 IMPLIED = 0.001
 """The same for a link that the roles or the layout already imply."""
@@ -84,7 +84,8 @@ def _all_steps(reading: Reading, events: list[ReadEvent]) -> Iterator[Step]:
         evidence = cause.statements[first], effect.statements[second]
         # The head takes both ends for events, of which the reading may be less than sure.
         both_are = (happened[cause.statements].max() * happened[effect.statements].max()) ** 0.5
-        probability = round(float(both_are * leads_to[block].mean()), 3)
+        follows = max(leads_to[block].mean(), direct[block].max())  # A direct step leads there too.
+        probability = round(float(both_are * follows), 3)
         here, there = (reading.clauses[statement].sentence for statement in evidence)
         threshold = NEARBY_THRESHOLD if abs(here - there) <= 1 else THRESHOLD
         yield Step(a, b, evidence, float(direct[block].max()), probability, threshold)
