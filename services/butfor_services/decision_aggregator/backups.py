@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from butfor_services.decision_aggregator.quotes import align
 from butfor_services.decision_aggregator.rules import Decision, decide, potential_outcomes
 from butfor_services.decision_aggregator.tally import pool
-from butfor_shared.excerpts import Span, overlap
+from butfor_shared.excerpts import overlap
 from butfor_shared.messages import Answer, EventPair, Item
 from butfor_shared.messages.proposals import FollowUp, Story
 from butfor_shared.methods import Judge
+from butfor_shared.sentences import Span
 from butfor_shared.words import stems
 
 MOST_BACKUPS = 4

@@ -116,7 +116,7 @@ def _direct_steps(graph: Graph) -> "DiGraph[str]":
 def _outcome(graph: Graph, steps: "DiGraph[str]", event: Event) -> str | None:
     """The impact that most leads to, of those that the event leads to if there are any."""
     impacts = [each.id for each in graph.events if each.role == "impact"]
-    if not any(each.role for each in graph.events):
+    if not graph.has_roles:
         impacts = [name for name in steps if steps.in_degree(name) and not steps.out_degree(name)]
     following = descendants(steps, event.id)
     if event.id in impacts and following.isdisjoint(impacts):
