@@ -23,15 +23,26 @@ RIGHT = 0.85
 
 def weigh_with_keyless(inquiry: Inquiry, candidates: list[Candidate]) -> list[Candidate]:
     """The root cause, or none."""
-    best, p1 = candidates[0], inquiry.p_factual(candidates[0])
-    if p1 is not None and p1 < DENIED:
-        best = next((c for c in candidates if is_yes(inquiry.p_factual(c))), best)
+    best = _likeliest(inquiry, candidates)
     evidence = inquiry.evidence_for(best)
     if not evidence:
         return _keyless_alone(inquiry, candidates)
     keyless = max((event.probability or 0 for event in inquiry.report.events), default=0)
     log_odds = PRIOR_LOG_ODDS + fmean(evidence) + KEYLESS_LOG_ODDS * keyless
     return [best.with_probability(round(RIGHT * sigmoid(log_odds), 2))] if log_odds > 0 else []
+
+
+def _likeliest(inquiry: Inquiry, candidates: list[Candidate]) -> Candidate:
+    """The one that most models name. P1 settles a tie, as between the parts of a long report."""
+
+    def rank(candidate: Candidate) -> tuple[int, float]:
+        return len(set(candidate.witnesses) - {KEYLESS}), inquiry.p_factual(candidate) or 0
+
+    best = max(candidates, key=rank)
+    p1 = inquiry.p_factual(best)
+    if p1 is not None and p1 < DENIED:
+        return next((c for c in candidates if is_yes(inquiry.p_factual(c))), best)
+    return best
 
 
 def _keyless_alone(inquiry: Inquiry, candidates: list[Candidate]) -> list[Candidate]:
