@@ -14,7 +14,6 @@ from butfor_shared.messages.proposals import KEYLESS
 
 DENIED = 0.05
 """With a smaller P1, a cause gives way to another that is affirmed."""
-PRIOR_LOG_ODDS = 0.5
 KEYLESS_LOG_ODDS = 3.5
 """What a cause that the keyless reading is sure of adds. Its finding none takes nothing away."""
 RIGHT = 0.85
@@ -28,7 +27,7 @@ def weigh_with_keyless(inquiry: Inquiry, candidates: list[Candidate]) -> list[Ca
     if not evidence:
         return _keyless_alone(inquiry, candidates)
     keyless = max((event.probability or 0 for event in inquiry.report.events), default=0)
-    log_odds = PRIOR_LOG_ODDS + fmean(evidence) + KEYLESS_LOG_ODDS * keyless
+    log_odds = fmean(evidence) + KEYLESS_LOG_ODDS * keyless
     return [best.with_probability(round(RIGHT * sigmoid(log_odds), 2))] if log_odds > 0 else []
 
 
