@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from filelock import FileLock, Timeout
 
@@ -16,7 +16,7 @@ from butfor_services.metrics.ledger import Ledger
 from butfor_services.model_gateway.store import AnswerStore
 from butfor_shared.database import open_database
 from butfor_shared.errors import BadInput, Stopped
-from butfor_shared.messages import Block, Graph, Verdict
+from butfor_shared.messages import Graph, Verdict
 
 STORE, LOCK = "store.sqlite", ".lock"
 VERDICTS, METRICS, REPORT, GRAPHS = "verdicts.jsonl", "metrics.json", "report.html", "graphs.jsonl"
@@ -30,14 +30,6 @@ UNFINISHED = "Its analysis is unfinished; run the same command again."
 
 Part = tuple[str, int | None]
 """A sweep, and the position of one part of it or None for all."""
-
-
-class Analysis(NamedTuple):
-    text: str
-    graph: Graph
-    verdicts: dict[str, Verdict]
-    """Those behind the links, by id."""
-    blocks: tuple[Block, ...] = ()
 
 
 class RunFolder:
@@ -120,15 +112,6 @@ class RunFolder:
     def graphs(self) -> Iterator[Graph]:
         """One for each document of `identify`."""
         return map(self._graph, self.documents.entries())
-
-    def analyses(self) -> Iterator[Analysis]:
-        for entry in self.documents.entries():
-            graph = self._graph(entry)
-            behind = {link.verdict for link in graph.links}
-            verdicts = self.ledger.verdicts(entry.sweep, entry.position) if behind else ()
-            document = self.documents.read(entry)
-            linked = {verdict.id: verdict for verdict in verdicts if verdict.id in behind}
-            yield Analysis(document.text, graph, linked, document.blocks)
 
     def note_reuse(self, parts: Iterable[Part]) -> None:
         """Counts the answers behind results that are kept as they are."""
