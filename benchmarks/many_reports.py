@@ -10,16 +10,17 @@ from itertools import cycle, islice
 
 import butfor
 from benchmarks.browser import offline_page
-from benchmarks.tools import copy_reports
+from benchmarks.tools import copy_reports, size
 from butfor.results.incidents.page import identify_page
 from butfor.results.incidents.reviews import Source
 from butfor.results.outputs import Outputs
 from butfor.run.folder import RunFolder
-from butfor_services.metrics.themes.recurring import find_recurring
-from butfor_shared.meaning import embed, has_stated_cause, meanings_of
+from butfor_services.metrics.themes.recurring import Candidate, find_recurring
+from butfor_shared.faults.profiles import profiles_of
+from butfor_shared.faults.wordings import has_stated_cause, wordings_of
 from butfor_shared.messages import Graph
 
-ANALYSED, FEW, MANY = 20, 200, 2000
+ANALYSED, FEW, MANY = size((20, 200, 2000), (3, 20, 200))
 
 
 def copies(review, count):
@@ -36,10 +37,11 @@ def copies(review, count):
 def grouped(review, count):
     """Gives the review, and the CPU seconds of all the work and of the comparing alone."""
     graphs, sources = map(list, zip(*copies(review, count), strict=True))
+    texts = [source.text for source in sources]
     started = time.process_time()
-    meanings = meanings_of([(g, s.text) for g, s in zip(graphs, sources, strict=True)], embed)
+    profiles = profiles_of(list(map(wordings_of, graphs, texts)))
     embedded = time.process_time()
-    groups, similar = find_recurring(graphs, dict(enumerate(meanings)), {})
+    groups, similar = find_recurring(graphs, dict(enumerate(map(Candidate, profiles, texts))), {})
     ended = time.process_time()
     whole = replace(review, graphs=graphs, sources=sources, groups=groups, similar=similar)
     return replace(whole, templates=set()), ended - started, ended - embedded
@@ -70,8 +72,8 @@ def run():
     with RunFolder.open(result.folder) as folder:
         folder.write(file.name, identify_page(Outputs([folder]).report, {"run": review}, None))
     opens, reaches = opened(file)
-    size = f"{file.stat().st_size / 1e6:.0f} MB"
+    megabytes = f"{file.stat().st_size / 1e6:.0f} MB"
     yield (
         f"The page of {MANY:,}",
-        f"{size}; opens in {opens:.1f} s; to its last report {reaches:.1f} s",
+        f"{megabytes}; opens in {opens:.1f} s; to its last report {reaches:.1f} s",
     )

@@ -1,25 +1,31 @@
 """How right the categories and the recurring causes are, on real reports. It needs BUTFOR_DATA.
 
-The settings were chosen on the post-mortems and on a quarter of the PHMSA records, which are
-not scored. Set BENCH_RUNS to a folder to keep the analyses between runs.
+The settings were chosen on post-mortems/fit and on a quarter of the PHMSA records, which is not
+scored. Set BENCH_RUNS to a folder to keep the analyses between runs.
 """
 
 import json
+import math
 import os
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 from random import Random
 from statistics import fmean
 from zlib import crc32
 
 import butfor
+from benchmarks.tools import data_folder, size
 from butfor.results.incidents import review
 from butfor.run.folder import RunFolder
+from butfor_services.dataset_producer.inputs import read_documents
+from butfor_services.metrics.themes.findings import lacks_action
 from tests.support import ROOT, read_lines
+from training.statements.labels import real_reports
 
 LABELS = json.loads((ROOT / "benchmarks/recurring_model_labels.json").read_text())
-PHMSA_SCORED, EXAMPLES, DRAWS = 400, 10, 3
+PHMSA_SCORED, EXAMPLES, DRAWS = size((400, 10, 3), (40, 2, 1))
+MOST_REPORTS = size(None, 30)
 PHMSA = {
     "CORROSION": "External or internal corrosion, rust, pitting or metal loss of the pipe wall",
     "NATURAL FORCE DAMAGE": "Earth movement, heavy rains or floods, lightning, "
@@ -77,7 +83,18 @@ def azure_reports(data):
             yield {"id": str(line), "text": text, "meta": {"cause": known[0] or known[1]}}
 
 
+def files_in(folder, *parts):
+    """Each is known by its path from the folder."""
+    for part in parts:
+        for file in sorted((folder / part).rglob("*.*")):
+            if file.suffix in (".md", ".pdf", ".txt"):
+                document = next(read_documents([file]))
+                fields = document.model_dump(include={"text", "blocks", "meta"})
+                yield fields | {"id": str(file.relative_to(folder))}
+
+
 def analysed(name, reports):
+    reports = list(islice(reports, MOST_REPORTS))
     return butfor.identify(reports, out=Path(os.environ.get("BENCH_RUNS", "."), name))
 
 
@@ -105,6 +122,10 @@ def as_text(of_all, of_rooted, count):
     return f"{of_all:.0%} of {count:.0f}; {of_rooted:.0%} of those given a root cause"
 
 
+def share(part, whole):
+    return part / whole if whole else math.nan
+
+
 def grouping(result, cause_of):
     """A repeat is a report whose cause another has too."""
     found = result.review
@@ -118,10 +139,27 @@ def grouping(result, cause_of):
     similar = [(a, b) for a, others in found.similar.items() for b in others]
     listed = grouped | {place for a, b in similar if causes[a] == causes[b] for place in (a, b)}
     return (
-        f"{len(right) / len(pairs):.0%} of {len(pairs):,} grouped pairs share a cause; "
-        f"{len(right) / true_pairs:.0%} of {true_pairs:,} true pairs are grouped; "
-        f"of {repeats} repeats, {len(grouped) / repeats:.0%} are grouped with another, and "
-        f"{len(listed) / repeats:.0%} grouped with or listed as similar to another"
+        f"{share(len(right), len(pairs)):.0%} of {len(pairs):,} grouped pairs share a cause; "
+        f"{share(len(right), true_pairs):.0%} of {true_pairs:,} true pairs are grouped; "
+        f"of {repeats} repeats, {share(len(grouped), repeats):.0%} are grouped with another, and "
+        f"{share(len(listed), repeats):.0%} grouped with or listed as similar to another"
+    )
+
+
+def without_action(result, data):
+    """On the development reports, where both the labels and the graph have a root cause."""
+    graphs = {f"post-mortems/evaluate/{graph.id}": graph for graph in result.graphs}
+    counts = Counter()
+    for report in real_reports("development", data):
+        if report.root_causes and (graph := graphs.get(report.id)) and graph.root_causes:
+            addressed = {name for event in report.events for name in event.addresses}
+            has_none = addressed.isdisjoint(event.id for event in report.root_causes)
+            counts[lacks_action(graph), has_none] += 1
+    right = counts[True, True]
+    said, labelled = right + counts[True, False], right + counts[False, True]
+    return (
+        f"of {counts.total()} reports, {said} are said to have none, {share(right, said):.0%} "
+        f"rightly; that is {share(right, labelled):.0%} of the {labelled} that have none"
     )
 
 
@@ -139,15 +177,18 @@ def operators_cause(graph):
 
 
 def run():
-    data = Path(os.environ["BUTFOR_DATA"])
+    data = data_folder("accidents", "post-mortems")
     scored, others = pipeline_records(data)
     pipelines = analysed("phmsa", scored)
     yield "PHMSA categories, from descriptions", as_text(*matched(pipelines, PHMSA))
     means = map(fmean, zip(*with_examples(pipelines, others), strict=True))
     yield f"PHMSA categories, with {EXAMPLES} examples of each", as_text(*means)
     yield "PHMSA groups", grouping(pipelines, operators_cause)
-    azure = analysed("azure", list(azure_reports(data)))
+    azure = analysed("azure", azure_reports(data))
     yield "Azure categories, from descriptions", as_text(*matched(azure, CLOUD))
     yield "Azure groups", grouping(azure, labelled_cause("azure"))
-    post_mortems = analysed("post-mortems", data / "post-mortems/fit")
+    blind = analysed("blind", files_in(data / "post-mortems/evaluate", "wikimedia", "github"))
+    yield "Wikimedia and GitHub groups", grouping(blind, labelled_cause("wikimedia-and-github"))
+    yield "Their root causes with no action item", without_action(blind, data)
+    post_mortems = analysed("post-mortems", files_in(data / "post-mortems/fit", "."))
     yield "Post-mortem groups (tuned on)", grouping(post_mortems, labelled_cause("post-mortems"))

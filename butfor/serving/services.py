@@ -31,7 +31,9 @@ from butfor_services.pair_finder.scoring import load_models, needs_encoder, weig
 from butfor_shared import topics
 from butfor_shared.database import open_database
 from butfor_shared.errors import BadInput
-from butfor_shared.meaning import embed, has_stated_cause
+from butfor_shared.faults.kinds import load_tuned_embedder
+from butfor_shared.faults.profiles import profiles_of
+from butfor_shared.faults.wordings import has_stated_cause
 from butfor_shared.messages import Arm, Graph, Message
 from butfor_shared.runtime import Route, Step
 from butfor_shared.runtime.allowances import Allowances
@@ -151,12 +153,13 @@ async def aggregator(host: Host) -> None:
 
 
 async def graph_builder(host: Host) -> None:
-    categoriser = cache(partial(Categoriser, host.settings.categories, embed))
+    categoriser = cache(partial(Categoriser, host.settings.categories, profiles_of))
 
     def categorise(graph: Graph, text: str) -> Graph:
         return categoriser().sort(graph, text) if has_stated_cause(graph) else graph
 
     if _is_keyless(host.settings):
+        await _load_first(load_tuned_embedder)
         await _load_first(categoriser)
     await host.add(GraphBuilder(categorise).routes())
 

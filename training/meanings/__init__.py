@@ -1,1 +1,1 @@
-"""Fits the kinds of fault: python -m training.meanings"""
+"""Fits the model that tells kinds of fault: python -m training.meanings"""

@@ -1,20 +1,20 @@
 """Chooses the part of a graph that a reader can take in. The page lays it out."""
 
 from butfor_shared.messages import Graph, Link
+from butfor_shared.messages.graphs import MOST_ROOT_CAUSES
 
 MOST_EVENTS, MOST_ARROWS, LONGEST_CHAIN = 20, 30, 12
 
 
 def drawn_links(graph: Graph) -> list[Link]:
     """All the direct steps if they are few. Else the main chain, and the strongest around it."""
-    has_roles = any(event.role for event in graph.events)
-    steps = graph.links if has_roles else _with_corrections(graph)
+    steps = graph.links if graph.has_roles else _with_corrections(graph)
     if len(steps) <= MOST_ARROWS and len(ends_of(steps)) <= MOST_EVENTS:
         return steps
     drawn = list(graph.main_chain()[:LONGEST_CHAIN])
     waiting = sorted((step for step in steps if step not in drawn), key=lambda x: -x.strength)
     while waiting and len(drawn) < MOST_ARROWS:
-        shown = ends_of(drawn) | set(graph.root_causes[:3])
+        shown = ends_of(drawn) | set(graph.root_causes[:MOST_ROOT_CAUSES])
         if len(shown) >= MOST_EVENTS:
             break
         leads_on = (step for step in waiting if step.cause in shown and step.effect not in shown)

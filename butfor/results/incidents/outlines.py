@@ -5,6 +5,7 @@ from typing import NamedTuple
 from butfor_services.metrics.themes.findings import Finding, finding_of, suspected_causes
 from butfor_shared.excerpts import sentence_around
 from butfor_shared.messages import Event, Graph, Role
+from butfor_shared.messages.graphs import MOST_ROOT_CAUSES
 from butfor_shared.messages.links import Chain
 
 HEADLINES: dict[Finding, str] = {
@@ -43,7 +44,7 @@ def outline_of(graph: Graph) -> Outline:
         remarks.append(f"Other readings: {graph.disagreement}")
     return Outline(
         finding=finding,
-        root_causes=[events[name] for name in graph.root_causes[:3]],
+        root_causes=[events[name] for name in graph.root_causes[:MOST_ROOT_CAUSES]],
         parts=parts,
         remarks=remarks,
     )
@@ -81,7 +82,7 @@ def spell(graph: Graph, chain: Chain) -> str:
 
 def main_chain_of(graph: Graph) -> list[str]:
     """A line, for a graph whose events have no roles to tell of instead."""
-    chain = () if any(event.role for event in graph.events) else graph.main_chain()
+    chain = () if graph.has_roles else graph.main_chain()
     return [spell(graph, chain)] if chain else []
 
 

@@ -139,7 +139,7 @@ def _record(review: Review, place: int, page: PageData) -> dict[str, Any]:
 
 
 def _event(graph: Graph, event: Event) -> dict[str, Any]:
-    spans = dict.fromkeys([(event.start, event.end), *event.mentions])
+    spans = dict.fromkeys(event.spans)
     return {
         **{name: getattr(event, name) for name in EVENT_FIELDS},
         "label": one_line(graph.labels[event.id]),

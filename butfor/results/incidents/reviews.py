@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from butfor.run.folder import RunFolder
+from butfor.run.folder import CORRECTIONS, RunFolder
 from butfor_services.graph_builder.categories import Categoriser, category_names, needs_category
 from butfor_services.graph_builder.corrections import (
     NONE,
@@ -17,22 +17,16 @@ from butfor_services.graph_builder.corrections import (
     read_corrections,
 )
 from butfor_services.metrics.themes.blanks import emptied, is_blank_template
-from butfor_services.metrics.themes.recurring import Group, find_recurring
+from butfor_services.metrics.themes.recurring import Candidate, Group, find_recurring
 from butfor_services.metrics.themes.trends import date_of
 from butfor_shared.errors import BadInput
-from butfor_shared.meaning import (
-    Embed,
-    Vectors,
-    has_stated_cause,
-    meanings_of,
-    remembering,
-    wordings_of,
-)
+from butfor_shared.faults.profiles import Profile, Profiler
+from butfor_shared.faults.remembered import remembering
+from butfor_shared.faults.wordings import has_stated_cause, wordings_of
 from butfor_shared.messages import Block, Graph, Verdict
 from butfor_shared.messages.categories import Category
 from butfor_shared.user_files import read_categories
 
-CORRECTIONS = "corrections.yaml"
 MOST_VERDICTS = 2000
 """How many links keep their models' answers. More would not fit on the page."""
 
@@ -91,7 +85,7 @@ class Review:
 
 
 def review(folder: RunFolder) -> Review:
-    """Blocks. It asks no LLM, and the folder remembers what each statement means."""
+    """Blocks. It asks no LLM, and the folder remembers each report's profile."""
     graphs = list(folder.graphs())
     documents = map(folder.documents.read, folder.documents.entries())
     sources = [Source(document.text, document.blocks) for document in documents]
@@ -109,10 +103,10 @@ def review(folder: RunFolder) -> Review:
     graphs = [emptied(graph) if p in templates else graph for p, graph in enumerate(graphs)]
     stated = [p for p, graph in enumerate(graphs) if has_stated_cause(graph)]
     stated.sort(key=lambda place: date_of(graphs[place]) or "~")  # The undated come last.
-    embed = remembering(folder.database)
-    found = meanings_of([(graphs[place], sources[place].text) for place in stated], embed)
-    meanings = dict(zip(stated, found, strict=True))
-    _categorise(graphs, sources, meanings, categories, embed)
+    profiler = remembering(folder.database)
+    found = profiler([wordings_of(graphs[place], sources[place].text) for place in stated])
+    profiles = dict(zip(stated, found, strict=True))
+    _categorise(graphs, profiles, categories, profiler)
 
     places = {graph.id: place for place, graph in enumerate(graphs)}
     chosen = {
@@ -120,7 +114,8 @@ def review(folder: RunFolder) -> Review:
         for each in corrections
         if each.group
     }
-    groups, similar = find_recurring(graphs, meanings, chosen)
+    candidates = {place: Candidate(profiles[place], sources[place].text) for place in stated}
+    groups, similar = find_recurring(graphs, candidates, chosen)
     return Review(
         graphs=graphs,
         sources=sources,
@@ -164,23 +159,20 @@ def _apply(
 
 def _categorise(
     graphs: list[Graph],
-    sources: list[Source],
-    meanings: dict[int, Vectors],
+    profiles: dict[int, Profile],
     categories: Sequence[Category],
-    embed: Embed,
+    profiler: Profiler,
 ) -> None:
     """Replaces each graph that needs a category."""
     names = category_names(categories)
-    if not (waiting := [place for place in meanings if needs_category(graphs[place], names)]):
+    if not (waiting := [place for place in profiles if needs_category(graphs[place], names)]):
         return
     taught = [
-        (str(graphs[place].category), meaning)
-        for place, meaning in meanings.items()
+        (str(graphs[place].category), profile)
+        for place, profile in profiles.items()
         if "category" in graphs[place].corrected
     ]
-    categoriser = Categoriser(categories, embed, taught)
+    categoriser = Categoriser(categories, profiler, taught)
     for place in waiting:
-        category = categoriser.choose(
-            meanings[place], wordings_of(graphs[place], sources[place].text)
-        )
+        category = categoriser.choose(profiles[place])
         graphs[place] = graphs[place].model_copy(update={"category": category})

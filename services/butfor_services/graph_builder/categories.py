@@ -1,30 +1,21 @@
-"""Sorts root causes into categories, by meaning."""
+"""Sorts root causes into categories, by their kind of fault and their subject."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from math import log1p
 
 import numpy as np
 
-from butfor_shared.faults import load_faults
-from butfor_shared.meaning import (
-    Embed,
-    Vectors,
-    has_stated_cause,
-    meanings_of,
-    softmax,
-    wordings_of,
-)
+from butfor_shared.faults.kinds import load_kinds
+from butfor_shared.faults.profiles import Profile, Profiler
+from butfor_shared.faults.wordings import has_stated_cause, wordings_in, wordings_of
+from butfor_shared.meaning import Vectors
 from butfor_shared.messages import Graph
 from butfor_shared.messages.categories import DEFAULT_CATEGORIES, OTHER, Category
 
-LEAST_SHARE, LEAST_FIT = 0.25, 0.3
-"""Below these a root cause is `Other`: for the default categories, and for the user's."""
-KEYWORD, STEM_LETTERS, SHARPNESS = 0.1, 6, 4
-SAME_FAULT = 0.5
-RIDGE, REPORT_RIDGE, LONGEST_STATEMENT = 0.5, 3, 40
-"""An example of more words is a whole report. Most of that isn't its cause, so it teaches less."""
+LEAST_SCORE = 0.2
+"""A root cause that no category scores this high for is `Other`."""
+RIDGE, REPORT_RIDGE = 0.5, 2
+"""How far an example may be overruled. Most of a whole report isn't its cause."""
 
 
 def category_names(categories: Sequence[Category]) -> list[str]:
@@ -39,82 +30,54 @@ def needs_category(graph: Graph, names: Sequence[str]) -> bool:
 
 
 class Categoriser:
-    """Guesses from the categories' descriptions, and corrects the guess by the nearest examples.
+    """Kernel ridge regression on the categories' descriptions and examples, and on corrections.
 
-    Making one blocks. `taught` has the category that the user gave a report, and its meaning.
+    The default categories need no examples, as each kind of fault belongs to one of them.
+    Making one blocks. `taught` has the category that the user gave a report, and its profile.
     """
 
     def __init__(
         self,
         categories: Sequence[Category],
-        embed: Embed,
-        taught: Iterable[tuple[str, Vectors]] = (),
+        profiler: Profiler,
+        taught: Sequence[tuple[str, Profile]] = (),
     ) -> None:
-        self._embed, self._names, self._faults = embed, category_names(categories), load_faults()
-        self._phrases = [embed(_phrases(category)) for category in categories]
-        self._keywords = _keywords(categories)
-        examples = [(each.name, v) for each in categories for v in embed(each.examples)]
-        examples += taught
-        self._examples = np.array([vector for _, vector in examples])
-        if examples:
-            # Kernel ridge regression on the errors of the guess.
-            right = np.array([[name == each for each in self._names] for name, _ in examples])
-            errors = right - np.array([self._guess(vector, ()) for vector in self._examples])
-            words = [len(text.split()) for each in categories for text in each.examples]
-            ridges = [REPORT_RIDGE if count > LONGEST_STATEMENT else RIDGE for count in words]
-            ridges += [RIDGE] * (len(examples) - len(words))
-            nearness = self._nearness(self._examples) + np.diag(ridges)
-            self._lessons = np.linalg.solve(nearness, errors)
+        self._profiler, self._names = profiler, category_names(categories)
+        self._other = [name.casefold() for name in self._names].index(OTHER.casefold())
+        kinds = load_kinds().categories
+        self._scores_of_kinds = self._marks(kinds) * (not categories)
+
+        told = [(each.name, wordings_in(text)) for each in categories for text in _texts(each)]
+        names = [name for name, _ in (*told, *taught)]
+        profiles = profiler([wordings for _, wordings in told]) + [each for _, each in taught]
+        ridges = [REPORT_RIDGE if len(wordings) > 1 else RIDGE for _, wordings in told]
+        ridges += [RIDGE] * len(taught)
+        self._weights: Vectors | None = None
+        if profiles:
+            vectors = np.array([profile.vector for profile in profiles])
+            errors = self._marks(names) - [each.kinds @ self._scores_of_kinds for each in profiles]
+            likenesses = vectors @ vectors.T + np.diag(ridges)
+            self._weights = vectors.T @ np.linalg.solve(likenesses, errors)
 
     def sort(self, graph: Graph, text: str) -> Graph:
         if not needs_category(graph, self._names):
             return graph
-        [meaning] = meanings_of([(graph, text)], self._embed)
-        return graph.model_copy(update={"category": self.choose(meaning, wordings_of(graph, text))})
+        [profile] = self._profiler([wordings_of(graph, text)])
+        return graph.model_copy(update={"category": self.choose(profile)})
 
-    def choose(self, meaning: Vectors, wordings: Sequence[str]) -> str:
-        shares = self._guess(meaning, wordings)
-        if len(self._examples):
-            shares = shares + self._nearness(meaning) @ self._lessons
-        return self._names[int(shares.argmax())]
+    def choose(self, profile: Profile) -> str:
+        scores = profile.kinds @ self._scores_of_kinds
+        if self._weights is not None:
+            scores += profile.vector @ self._weights
+        return self._names[int(scores.argmax()) if scores.max() >= LEAST_SCORE else self._other]
 
-    def _guess(self, meaning: Vectors, wordings: Sequence[str]) -> Vectors:
-        """A share for each name."""
-        faults = self._faults.chances(meaning)
-        if not self._phrases:
-            shares = [faults[self._faults.categories == name].sum() for name in self._names[:-1]]
-            return np.array([*shares, LEAST_SHARE])
-        said = Counter(_stems(" ".join(wordings)))
-        fits = []
-        for phrases, keywords in zip(self._phrases, self._keywords, strict=True):
-            whole, *parts = phrases @ meaning
-            same_fault = self._faults.chances(phrases).max(axis=0) @ faults
-            mentions = sum(log1p(said[stem]) for stem in keywords)
-            fits.append(whole + max(parts) + same_fault + KEYWORD * mentions)
-        fits += [LEAST_FIT] * (len(self._names) - len(fits))
-        return softmax(SHARPNESS * np.array(fits))
-
-    def _nearness(self, meanings: Vectors) -> Vectors:
-        """To each example."""
-        same_fault = self._faults.chances(meanings) @ self._faults.chances(self._examples).T
-        nearness: Vectors = (meanings @ self._examples.T) ** 2 + SAME_FAULT * same_fault
-        return nearness
+    def _marks(self, names: Iterable[str]) -> Vectors:
+        """A row for each, with 1 under its category."""
+        return np.array([[name == each for each in self._names] for name in names], np.float32)
 
 
-def _phrases(category: Category) -> list[str]:
-    """The whole, and then each thing that it lists."""
-    parts = [part.strip() for part in re.split(r"[,;.]", category.description)]
-    whole = f"{category.name}: {category.description}" if category.description else category.name
-    return [whole, category.name, *filter(None, parts)]
-
-
-def _keywords(categories: Sequence[Category]) -> list[set[str]]:
-    """For each category, the stems that no other has."""
-    stems = [set(_stems(f"{category.name} {category.description}")) for category in categories]
-    counts = Counter(stem for each in stems for stem in each)
-    return [{stem for stem in each if counts[stem] == 1} for each in stems]
-
-
-def _stems(text: str) -> list[str]:
-    """Of the longer words, which leaves out nearly all that only serve the grammar."""
-    return [word[:STEM_LETTERS] for word in re.findall(r"[^\W\d_]{5,}", text.lower())]
+def _texts(category: Category) -> list[str]:
+    """Its name, each thing that its description lists, the two together, and its examples."""
+    listed = [part.strip() for part in re.split(r"[,;.]", category.description) if part.strip()]
+    whole = [f"{category.name}: {', '.join(listed)}"] if listed else []
+    return [category.name, *listed, *whole, *category.examples]

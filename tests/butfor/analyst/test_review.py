@@ -10,7 +10,8 @@ from typer.testing import CliRunner
 import butfor
 from butfor.cli.app import app
 from butfor.cli.causes import show_root_causes
-from butfor_shared import meaning
+from butfor_shared.faults import profiles, remembered
+from butfor_shared.faults.profiles import profiles_of
 from tests.butfor.analyst.year import MARKUP, TEXTS, identify, report, year
 from tests.support import document, read_lines
 
@@ -43,12 +44,21 @@ def test_one_fault_in_other_words_recurs_and_two_bugs_do_not(finished):
     assert (similar["webhooks"], similar["login"]) == ("login", "")
 
 
-def test_a_copy_of_an_incident_joins_it_and_only_its_words_are_embedded(run, monkeypatch):
-    embedded, embed = [], meaning.embed
-    monkeypatch.setattr(meaning, "embed", lambda texts: embedded.extend(texts) or embed(texts))
+@pytest.fixture
+def profiled(monkeypatch):
+    """The wordings of each report that the model is given."""
+    given = []
+    monkeypatch.setattr(
+        remembered, "profiles_of", lambda reports: given.extend(reports) or profiles_of(reports)
+    )
+    return given
+
+
+def test_a_copy_of_an_incident_joins_it_and_only_its_words_are_embedded(run, profiled):
     copy = report("again", f"Draft. {TEXTS['parser']}")
     assert ["parser", "again"] in [group["documents"] for group in identify(copy, run).recurring]
-    assert embedded == [copy["text"]]
+    [wordings] = profiled
+    assert "Draft." in wordings
 
 
 def test_the_terminal_leads_with_the_root_cause_and_keeps_suspicions_apart(finished, capsys):
@@ -198,7 +208,7 @@ def test_a_blank_template_is_not_counted(run):
 
 
 def test_given_events_with_no_roles_need_no_embedding(monkeypatch, capsys):
-    monkeypatch.setattr(meaning, "_load", None)
+    monkeypatch.setattr(profiles, "load_tuned_embedder", None)
     show_root_causes(identify([document("a"), document("b")], "run"))
     said = capsys.readouterr().out
     assert "  Main chain    storm -> cut" in said

@@ -21,7 +21,7 @@ FEWEST_HEADINGS = 3
 
 def is_blank_template(graph: Graph, text: str, blocks: Sequence[Block]) -> bool:
     """A report that was filled in, but for a placeholder or two, is still a report."""
-    has_given_events = bool(graph.events) and not any(event.role for event in graph.events)
+    has_given_events = bool(graph.events) and not graph.has_roles
     if graph.corrected or has_given_events or graph.status != "decided":
         return False
     name = PurePosixPath(graph.id).stem
@@ -34,12 +34,6 @@ def is_blank_template(graph: Graph, text: str, blocks: Sequence[Block]) -> bool:
 
 def emptied(graph: Graph) -> Graph:
     """A template's examples are the causes of nothing."""
-    kept = {name: getattr(graph, name) for name in Graph.model_fields}
-    empty: dict[str, object] = {
-        "events": [],
-        "links": [],
-        "root_causes": [],
-        "category": None,
-        "note": NOTE,
-    }
-    return Graph(**kept | empty)
+    empty: dict[str, object] = {"events": [], "links": [], "root_causes": [], "quotes": {}}
+    empty |= {"witnesses": (), "disagreement": None, "category": None, "note": NOTE}
+    return graph.model_copy(update=empty)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from butfor_shared.excerpts import overlap
 from butfor_shared.messages import Graph
 
 
@@ -34,9 +35,7 @@ def _agree(before: Graph, after: Graph) -> bool:
         return True
     is_same_text = before.version is not None and before.version == after.version
     return is_same_text and any(
-        2 * (min(end, other_end) - max(start, other_start)) > end - start
-        for start, end in _root_spans(before)
-        for other_start, other_end in _root_spans(after)
+        overlap(old, new) > 0.5 for old in _root_spans(before) for new in _root_spans(after)
     )
 
 
@@ -46,4 +45,4 @@ def _root_words(graph: Graph) -> list[str]:
 
 def _root_spans(graph: Graph) -> list[tuple[int, int]]:
     root = next(event for event in graph.events if event.id == graph.root_causes[0])
-    return [(root.start, root.end), *root.mentions]
+    return list(root.spans)

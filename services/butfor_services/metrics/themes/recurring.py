@@ -1,23 +1,34 @@
-"""Finds the root causes that recur. A false group is worse than a missed one."""
+"""Finds the root causes that recur. A false group is worse than a missed one.
+
+Two reports share a cause if both are clearly of one specific kind of fault, or tell one incident.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from butfor_shared.faults import load_faults
-from butfor_shared.meaning import WIDTH, Vectors
+from butfor_shared.faults.kinds import load_kinds
+from butfor_shared.faults.profiles import Profile
+from butfor_shared.meaning import Vectors
 from butfor_shared.messages import Graph
+from butfor_shared.words import WORD
 
-BROAD = 0.3
-"""The likeness of two reports is their meanings' cosine, plus the chance that they have one kind
-of fault. A broad kind, such as a bug, counts for only this share."""
-SAME, RETOLD = 1.18, 0.92
-"""A report joins a group if its mean likeness to the members, or the cosine alone, is this high."""
+CLEAR_SHARE = 0.6
+"""A report is clearly of the kind of fault that has this share."""
+SAME_SUBJECT, RETOLD = 0.75, 1.35
+"""For one incident: the least cosine of the subjects, and the least sum with that of the words."""
 SIMILAR = 0.7
-NEIGHBOURS, MOST_SIMILAR, ROWS_AT_ONCE = 10, 5, 256
+MOST_SIMILAR, ROWS_AT_ONCE = 5, 256
 READABLE_WORDS = range(4, 15)
+
+
+class Candidate(NamedTuple):
+    """A report with a stated cause."""
+
+    profile: Profile
+    text: str
 
 
 class Group(NamedTuple):
@@ -36,82 +47,97 @@ class Recurrence(NamedTuple):
     """For a report, the earlier ones that are most like it."""
 
 
-@dataclass
-class _Cluster:
-    rows: list[int]
-    total: Vectors
-    name: str | None = None
-
-
 def find_recurring(
-    graphs: Sequence[Graph], meanings: Mapping[int, Vectors], chosen: Mapping[int, str | None]
+    graphs: Sequence[Graph], candidates: Mapping[int, Candidate], chosen: Mapping[int, str | None]
 ) -> Recurrence:
-    """`meanings` are in order of time. `chosen` has the user's groups; None keeps a report apart.
-
-    Each report in turn joins a group or starts one, so a later report never undoes a group.
-    """
-    places = list(meanings)
-    vectors = _with_faults(np.array(list(meanings.values()), np.float32).reshape(-1, WIDTH))
-    cluster_of = _named_clusters(vectors, [chosen.get(place) for place in places])
-    similar = {}
-    for row, neighbours in enumerate(_earlier_neighbours(vectors)):
-        similar[places[row]] = [places[other] for other in neighbours[:MOST_SIMILAR]]
-        if places[row] not in chosen:
-            cluster_of[row] = _join(row, vectors[row], [cluster_of.get(n) for n in neighbours])
-
-    groups = []
-    for cluster in {id(cluster): cluster for cluster in cluster_of.values()}.values():
-        members = [places[row] for row in sorted(cluster.rows)]
-        fits = dict(zip(members, vectors[sorted(cluster.rows)] @ cluster.total, strict=True))
-        best = max(members, key=lambda place: (_reads_well(graphs[place]), fits[place]))
-        groups.append(Group(members, best, cluster.name))
-    groups = _with_chosen(groups, {p: name for p, name in chosen.items() if p not in meanings})
-    groups += _worded_alike(graphs, but={*meanings, *chosen})
-    recurring = [group for group in groups if len(group.members) > 1]
-    return Recurrence(sorted(recurring, key=lambda group: -len(group.members)), similar)
+    """`candidates` are in order of time. `chosen` has the user's groups; None keeps one apart."""
+    similar = dict(_similar_earlier(candidates))
+    groups = [
+        _named(members, key, graphs, candidates)
+        for key, members in _grouped(candidates, similar, chosen).items()
+        if len(members) > 1
+    ]
+    groups += _worded_alike(graphs, but={*candidates, *chosen})
+    return Recurrence(sorted(groups, key=lambda group: -len(group.members)), similar)
 
 
-def _with_faults(meanings: Vectors) -> Vectors:
-    """The product of two rows is the likeness of their reports."""
-    faults = load_faults()
-    weights = np.where(faults.is_broad, BROAD, 1)
-    return np.hstack([meanings, faults.chances(meanings) * np.sqrt(weights)], dtype=np.float32)
-
-
-def _named_clusters(vectors: Vectors, names: list[str | None]) -> dict[int, _Cluster]:
-    clusters: dict[str, _Cluster] = {}
-    for row, name in enumerate(names):
-        if name:
-            cluster = clusters.setdefault(name, _Cluster([], np.zeros_like(vectors[row]), name))
-            cluster.rows.append(row)
-            cluster.total += vectors[row]
-    return {row: cluster for cluster in clusters.values() for row in cluster.rows}
-
-
-def _earlier_neighbours(vectors: Vectors) -> Iterator[list[int]]:
-    """For each row, the rows before it that are similar, the nearest first."""
-    for first in range(0, len(vectors), ROWS_AT_ONCE):
+def _similar_earlier(candidates: Mapping[int, Candidate]) -> Iterator[tuple[int, list[int]]]:
+    """The most alike first."""
+    places = list(candidates)
+    vectors = np.array([candidate.profile.vector for candidate in candidates.values()])
+    for first in range(0, len(places), ROWS_AT_ONCE):
         end = first + ROWS_AT_ONCE
         for row, likeness in enumerate(vectors[first:end] @ vectors[:end].T, start=first):
             near = np.flatnonzero(likeness[:row] >= SIMILAR)
-            yield near[np.argsort(-likeness[near], kind="stable")[:NEIGHBOURS]].tolist()
+            nearest = near[np.argsort(-likeness[near], kind="stable")[:MOST_SIMILAR]]
+            yield places[row], [places[other] for other in nearest]
 
 
-def _join(row: int, vector: Vectors, nearby: list[_Cluster | None]) -> _Cluster:
-    def likeness(cluster: _Cluster) -> float:
-        products = vector * cluster.total / len(cluster.rows)
-        return float(max(products.sum(), products[:WIDTH].sum() + SAME - RETOLD))
+def _grouped(
+    candidates: Mapping[int, Candidate],
+    similar: Mapping[int, list[int]],
+    chosen: Mapping[int, str | None],
+) -> dict[str | int, list[int]]:
+    """The members of each group, by the user's name for it or by its first member.
 
-    best = max(filter(None, nearby), key=likeness, default=None)
-    if best is None or likeness(best) < SAME:
-        return _Cluster([row], vector.copy())
-    best.rows.append(row)
-    best.total += vector
-    return best
+    Each report in turn joins a group or starts one, so a later report never undoes a group.
+    """
+    group_of: dict[int, str | int] = {place: name for place, name in chosen.items() if name}
+    kind_of = {place: _clear_kind(candidate.profile) for place, candidate in candidates.items()}
+    first_of_kind: dict[int | None, int] = {}
+    for place in group_of:
+        first_of_kind.setdefault(kind_of.get(place), place)
+
+    def shares_cause(place: int, other: int) -> bool:
+        if kind_of[place] is not None and kind_of[other] is not None:
+            return kind_of[place] == kind_of[other]
+        return _tell_one_incident(candidates[place], candidates[other])
+
+    for place, kind in kind_of.items():
+        if place in chosen:
+            continue
+        others = [other for other in similar[place] if other in group_of]
+        if kind is not None and kind in first_of_kind:
+            others.append(first_of_kind[kind])
+        partner = next((other for other in others if shares_cause(place, other)), None)
+        group_of[place] = place if partner is None else group_of[partner]
+        first_of_kind.setdefault(kind, place)
+
+    members: dict[str | int, list[int]] = {}
+    for place in dict.fromkeys([*candidates, *chosen]):
+        if place in group_of:
+            members.setdefault(group_of[place], []).append(place)
+    return members
 
 
-def _reads_well(graph: Graph) -> bool:
-    return len(graph.labels[graph.root_causes[0]].split()) in READABLE_WORDS
+def _clear_kind(profile: Profile) -> int | None:
+    kind = int(profile.kinds.argmax())
+    return kind if profile.kinds[kind] >= CLEAR_SHARE and not load_kinds().is_broad[kind] else None
+
+
+def _tell_one_incident(first: Candidate, second: Candidate) -> bool:
+    """Words alone would join two incidents on one form, and subjects alone two vague causes."""
+    subjects = float(first.profile.subject @ second.profile.subject)
+    if subjects < SAME_SUBJECT:
+        return False
+    a, b = (set(WORD.findall(candidate.text.lower())) for candidate in (first, second))
+    return subjects + len(a & b) / sqrt(len(a) * len(b) or 1) >= RETOLD
+
+
+def _named(
+    members: list[int], key: str | int, graphs: Sequence[Graph], candidates: Mapping[int, Candidate]
+) -> Group:
+    """After its most typical root cause that reads well."""
+    vectors = {place: candidates[place].profile.vector for place in members if place in candidates}
+    total: Vectors = np.sum(list(vectors.values()), axis=0)
+
+    def merit(place: int) -> tuple[bool, float]:
+        graph = graphs[place]
+        words = graph.labels[graph.root_causes[0]].split()
+        return len(words) in READABLE_WORDS, float(vectors[place] @ total)
+
+    best = max(vectors, key=merit, default=members[0])
+    return Group(members, best, key if isinstance(key, str) else None)
 
 
 def _worded_alike(graphs: Sequence[Graph], but: set[int]) -> list[Group]:
@@ -121,13 +147,4 @@ def _worded_alike(graphs: Sequence[Graph], but: set[int]) -> list[Group]:
         if graph.root_causes and place not in but:
             label = graph.labels[graph.root_causes[0]].casefold()
             groups.setdefault(label, Group([], place)).members.append(place)
-    return list(groups.values())
-
-
-def _with_chosen(groups: list[Group], chosen: Mapping[int, str | None]) -> list[Group]:
-    """The user may also group reports whose root cause has no meaning to go by."""
-    named = {group.name: group for group in groups if group.name}
-    for place, name in chosen.items():
-        if name:
-            named.setdefault(name, Group([], place, name)).members.append(place)
-    return [*named.values(), *(group for group in groups if not group.name)]
+    return [group for group in groups.values() if len(group.members) > 1]
