@@ -4,8 +4,8 @@ from butfor_services.dataset_producer import Source
 from butfor_services.pair_finder.checking import load_checker
 from butfor_services.pair_finder.scoring import load_models, needs_encoder, weights_digest
 from butfor_services.prompt_renderer.variants import folder_digest
-from butfor_shared import meaning
 from butfor_shared.claims import load_classifier
+from butfor_shared.faults.kinds import load_tuned_embedder
 from butfor_shared.messages import Sweep
 
 SUMMARY_KINDS = {"assignment", "given-summary"}
@@ -18,7 +18,7 @@ def load_weights(sweep: Sweep, source: Source) -> None:
     scores_pairs = needs_encoder(sweep.methods, has_events=True)
     load_models(for_reports=has_reports, for_given_events=has_given_events and scores_pairs)
     if has_reports:
-        meaning.prepare()
+        load_tuned_embedder()
     if source.items.keys() & SUMMARY_KINDS:
         load_checker()
     if "headline" in source.items:

@@ -8,6 +8,7 @@ from secrets import token_hex
 from butfor.run.folder import LOCK, RESULTS, STORE, RunFolder
 from butfor.run.manifest import SETTINGS
 from butfor_shared.errors import BadInput
+from butfor_shared.faults.remembered import forget_all_but
 
 log = logging.getLogger("butfor")
 
@@ -39,9 +40,8 @@ def _erase(folder: RunFolder, parts: Iterable[tuple[str, int]]) -> None:
         folder.documents.erase(sweep, position)
     folder.store.erase_all_but(_prompts_that_stay(folder))
     database = folder.database
-    caches = "SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB 'cache_*'"
-    for (table,) in database.execute(caches).fetchall():
-        database.execute(f'DELETE FROM "{table}"')
+    texts = (folder.documents.read(entry).text for entry in folder.documents.entries())
+    forget_all_but(database, zip(folder.graphs(), texts, strict=True))
     database.commit()
     # Deleted rows stay readable in the file's free pages and in its log until these run.
     database.execute("VACUUM")
