@@ -21,11 +21,6 @@ def embed(texts: Sequence[str]) -> Vectors:
     return _plain_embedder()(texts) if texts else np.zeros((0, WIDTH), np.float32)
 
 
-def prepare() -> None:
-    """Blocks until `embed` is ready, so that a failed download stops a run before it begins."""
-    _plain_embedder()
-
-
 def load_embedder(updates: Path | None = None) -> Embed:
     from butfor_shared.inference import Checkpoint, Network, Recipe, in_parallel
 

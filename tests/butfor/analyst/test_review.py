@@ -61,6 +61,14 @@ def test_a_copy_of_an_incident_joins_it_and_only_its_words_are_embedded(run, pro
     assert "Draft." in wordings
 
 
+def test_removing_a_report_erases_its_profile_and_keeps_the_others(run, profiled):
+    command("remove", run, "disk")
+    assert len(butfor.load(run).recurring) == 1
+    assert profiled == []
+    identify(report("disk", TEXTS["disk"]), run)
+    assert len(profiled) == 1
+
+
 def test_the_terminal_leads_with_the_root_cause_and_keeps_suspicions_apart(finished, capsys):
     show_root_causes(finished)
     reports = {part.split("\n")[0]: part for part in capsys.readouterr().out.split("\n\n")}
