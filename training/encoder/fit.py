@@ -3,6 +3,7 @@
 import random
 from argparse import ArgumentParser
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import torch
@@ -19,6 +20,7 @@ from butfor_services.pair_finder.encoder.heads import (
 )
 from butfor_services.pair_finder.encoder.mentions import Array
 from training.encoder.calibrate import calibrate
+from training.encoder.examples import Report
 from training.encoder.features import CACHE, FeatureCache
 from training.encoder.fit_scorer import Fitter
 from training.encoder.scorer import Scorer, export
@@ -28,7 +30,7 @@ FOLDS = list(HELD_OUT)
 MEMBERS = range(len(FOLDS) - 1)
 """A head averages one scorer from each member. Each member leaves out a fifth of the reports."""
 # Each head's score keeps a share of the other outputs, which steadies it.
-CORPUS_BLEND, DIRECT_BLEND = (0.6, 0.15, 0.25), (1 / 3, 1 / 3, 1 / 3)
+CORPUS_BLEND, DIRECT_BLEND = (0.6, 0.15, 0.25), (0.25, 0.5, 0.25)
 CREDIT = (
     "Fitted on EventStoryLine 0.9 (Caselli and Vossen 2017, CC BY 3.0), the Causal News Corpus "
     "(Tan et al., CC0) and butfor's model-labelled texts."
@@ -50,6 +52,11 @@ def other_fold(member: int, fold: str) -> str:
     (pair,) = (set(pair) for pair in left_out_by(member) if fold in pair)
     (other,) = pair - {fold}
     return other
+
+
+def member_without(passage: Report) -> int:
+    """Passages of one report are left out together."""
+    return crc32(passage.marked.title.encode()) % len(MEMBERS)
 
 
 def scorer_name(*left_out: str) -> str:
@@ -85,7 +92,8 @@ def fit_direct_scorers(sources: Sources, folder: Path) -> None:
         started = load_scorer(folder, scorer_name(*left_out))
         fitter = fitter_for(member, sources, folder)
         corpus = without(sources.corpus + sources.marked_corpus, left_out)
-        scorer = fitter.on_direct_links(started, corpus)
+        passages = [each for each in sources.passages if member_without(each) != member]
+        scorer = fitter.on_direct_links(started, corpus, passages)
         save_scorer(scorer, folder, f"{DIRECT}-{member + 1}")
 
 
@@ -96,7 +104,8 @@ def fit_direct_head(sources: Sources, folder: Path) -> Head:
     for member, name in enumerate(names):
         topics = HELD_OUT[other_fold(member, DEVELOPMENT)]
         examples = [e for e in sources.marked_corpus if e.group in topics and e.causes.any()]
-        for report in sources.reports[member :: len(MEMBERS)]:
+        passages = [each for each in sources.passages if member_without(each) == member]
+        for report in sources.reports[member :: len(MEMBERS)] + passages:
             examples += [report.direct(report.every_row()), report.direct(report.first_rows())]
         unseen += [(scorers.logits((name,), example.mentions), example) for example in examples]
     return calibrate(Head(scorers=names, blend=DIRECT_BLEND), unseen, by_distance=True)
@@ -127,9 +136,7 @@ def save(weights: dict[str, Array], folder: Path, name: str) -> None:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data", type=Path, required=True, help="holds eventstoryline/ and causal-news/"
-    )
+    parser.add_argument("--data", type=Path, required=True, help="see docs/encoder.md")
     parser.add_argument("--cache", type=Path, default=CACHE, help="for the backbone's features")
     parser.add_argument("--weights", type=Path, default=WEIGHTS, help="where to write them")
     parser.add_argument("--direct", action="store_true", help="keep the corpus's heads as they are")

@@ -53,11 +53,13 @@ class Fitter:
         ]
         return self._fit(deepcopy(scorer), epochs, CORPUS)
 
-    def on_direct_links(self, scorer: Scorer, corpus: Sequence[Example]) -> Scorer:
+    def on_direct_links(
+        self, scorer: Scorer, corpus: Sequence[Example], passages: Sequence[Report]
+    ) -> Scorer:
         """The reports' output, which knew chains so far, learns their single steps."""
         epochs = [
             [
-                *(report.draw_direct() for report in self.reports),
+                *(report.draw_direct() for report in [*self.reports, *passages]),
                 *random.sample(self.news, len(self.reports) // 2),
                 *random.sample(corpus, len(corpus) // 2),
             ]

@@ -13,6 +13,7 @@ from training.encoder import causal_news
 from training.encoder.examples import Example, Report, corpus_example, written_news_example
 from training.encoder.features import FeatureCache
 from training.encoder.markup import read_texts
+from training.encoder.passages import read_passages
 from training.encoder.scorer import Output
 
 
@@ -23,6 +24,8 @@ class Sources(NamedTuple):
     news: list[Example]
     reports: list[Report]
     sentences: list[causal_news.Sentence]
+    passages: list[Report]
+    """Of real reports and invented articles, with every event marked. Only for direct links."""
 
     @classmethod
     def read(cls, data: Path, cache: FeatureCache) -> "Sources":
@@ -33,6 +36,7 @@ class Sources(NamedTuple):
             [written_news_example(marked, cache) for marked in news],
             [Report.read(marked, cache) for marked in read_texts("reports")],
             causal_news.read_sentences(data / causal_news.FILE, cache, news),
+            [Report.read(each, cache) for each in read_passages(data) + read_texts("articles")],
         )
 
     def standard(self) -> dict[str, Array]:

@@ -17,7 +17,9 @@ from butfor_services.pair_finder.encoder.text import snap, spell, split_words
 from training.encoder.examples import Report
 from training.encoder.fit import MEMBERS, left_out_by, load_scorer
 from training.encoder.markup import parse
+from training.encoder.passages import join_marks
 from training.encoder.scorer import run
+from training.statements.labels import anchor
 
 
 def random_mentions(count, sentences=None):
@@ -96,3 +98,17 @@ def test_a_direct_link_joins_the_nearest_mentions_and_passes_events_that_are_not
     assert report.chains(report.every_row()).causes[0].tolist() == [0, 1, 1, 1]
     assert np.argwhere(report.direct(report.every_row()).causes).tolist() == [[0, 1], [2, 3]]
     assert np.argwhere(report.direct(np.array([0, 3])).causes).tolist() == [[0, 1]]
+
+
+@given(st.text("xy 1.\n", max_size=20))
+def test_a_labelled_passage_is_found_wherever_the_reader_puts_it(before):
+    passage = anchor("Title", "Rain made the roof leak; we met")
+    report = f"{before} Rain made the\nroof leak; we met. The end"
+    marked = join_marks("", report, passage, "0:a 15:_<a 21:_")
+    assert [marked.text[slice(*mark.head)] for mark in marked.marks] == ["Rain", "leak", "met"]
+    assert np.argwhere(marked.reached(via=[])).tolist() == [[0, 1]]
+
+
+def test_a_labelled_passage_that_has_changed_is_refused():
+    with pytest.raises(ValueError, match="roof no longer holds"):
+        join_marks("roof", "Snow fell", anchor("", "Rain fell"), "0:a")
