@@ -15,7 +15,7 @@ from butfor_shared.settings import Settings
 from tests.support import ROOT, labelled, write_lines
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-KEYLESS = {"check", "claims", "encoder", "results"}
+KEYLESS = {"check", "claims", "encoder", "identify", "results"}
 """The pages whose first output is held to what their commands print."""
 
 
