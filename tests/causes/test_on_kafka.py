@@ -8,7 +8,7 @@ def test_questions_that_take_several_rounds_give_the_same_on_both_transports(
     cluster, provider, monkeypatch
 ):
     on_reports, on_pairs = capable(), two_faults(backup=None)
-    provider.respond = lambda s: on_reports(s) if "<report>" in s.prompt else on_pairs(s)
+    provider.respond = lambda s: on_reports(s) if "incident report" in s.prompt else on_pairs(s)
     cluster.serve("all", "--model", "openai/m")
     # The report is long enough for the broker to store its text apart from its messages.
     report = {"id": "raw", "text": TEXT + "The team met and talked the week over.\n" * 110}
