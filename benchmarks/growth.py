@@ -30,4 +30,4 @@ def run(job="identify"):
     name = f"`{job}`, {MANY:,} pairs against {FEW:,}"
     yield f"{name}: CPU a pair, once started", f"{growth:.2f}x"
     yield f"{name}: peak memory", f"{memory / few_memory:.2f}x ({memory:.0f} MB)"
-    yield f"The page of {MANY:,} pairs", f"{page:.0f} MB"
+    yield f"The page of {MANY:,} pairs", f"{page:.1f} MB"
