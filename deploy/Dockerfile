@@ -1,6 +1,6 @@
 # From the repository's root:
-#   docker build -f deploy/Dockerfile --target slim -t butfor:0.3.0 .
-#   docker build -f deploy/Dockerfile --target local -t butfor:0.3.0-local .
+#   docker build -f deploy/Dockerfile --target slim -t butfor:0.4.0 .
+#   docker build -f deploy/Dockerfile --target local -t butfor:0.4.0-local .
 # slim runs every service. local adds torch, for a gateway that serves hf/ models.
 
 FROM python:3.11-slim-bookworm AS base

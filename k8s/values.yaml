@@ -1,7 +1,7 @@
 # The two targets of deploy/Dockerfile. Build them, and push them where the cluster can pull.
 images:
-  slim: butfor:0.3.0
-  local: butfor:0.3.0-local
+  slim: butfor:0.4.0
+  local: butfor:0.4.0-local
 imagePullSecrets: []
 
 # Each entry gets a gateway of its own. Only `name` is required.

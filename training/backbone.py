@@ -8,7 +8,7 @@ from transformers import AutoModelForSequenceClassification
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 from butfor_shared.claims.models import ENTAILMENT
-from training.low_rank import SCALE, LowRank
+from training.low_rank import SCALE, LowRank, updates_of
 
 HEADS, WIDTH, BUCKETS, LONGEST = 12, 768, 256, 512
 PADDING = 0
@@ -50,12 +50,7 @@ class Backbone(nn.Module):
         return states
 
     def updates(self) -> dict[str, Tensor]:
-        """By the name of the matrix, to which b @ a is added."""
-        found = {}
-        for name, layer in self.model.deberta.named_modules():
-            if isinstance(layer, LowRank):
-                found |= {f"{name}.weight.a": layer.a, f"{name}.weight.b": SCALE * layer.b}
-        return found
+        return updates_of(self.model.deberta)
 
     def load_updates(self, updates: dict[str, Tensor]) -> None:
         for name, layer in self.model.deberta.named_modules():

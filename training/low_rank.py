@@ -20,3 +20,12 @@ class LowRank(nn.Module):
         narrow = rows @ self.a.T.bfloat16()
         outputs = torch.addmm(self.frozen(rows), narrow, (SCALE * self.b.T).bfloat16())
         return outputs.unflatten(0, inputs.shape[:-1])
+
+
+def updates_of(model: nn.Module) -> dict[str, Tensor]:
+    """As they ship: by the name of the matrix to which b @ a is added, in half precision."""
+    found = {}
+    for name, layer in model.named_modules():
+        if isinstance(layer, LowRank):
+            found |= {f"{name}.weight.a": layer.a, f"{name}.weight.b": SCALE * layer.b}
+    return {name: matrix.detach().half() for name, matrix in found.items()}

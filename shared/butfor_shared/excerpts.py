@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from math import ceil
 
-from butfor_shared.sentences import Span as Span
-from butfor_shared.sentences import split_sentences
+from butfor_shared.sentences import Span, split_sentences
 
 EXCERPT_END = re.compile(
     r"""[.!?\n](?:(?<=\n)|(?<![A-Z][a-z].)(?<!\b[A-Za-z].)["”’')]?\s+(?![a-z]))"""

@@ -35,12 +35,6 @@ def load_embedder(updates: Path | None = None) -> Embed:
     return lambda texts: unit(np.array(in_parallel(mean_state, texts)))
 
 
-def softmax(scores: Vectors) -> Vectors:
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    shares: Vectors = odds / odds.sum(axis=-1, keepdims=True)
-    return shares
-
-
 def unit(vectors: Vectors) -> Vectors:
     lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)

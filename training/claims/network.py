@@ -41,8 +41,7 @@ class Network(nn.Module):
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        halved = {name: matrix.detach().half() for name, matrix in self.backbone.updates().items()}
-        save_file(halved, folder / "updates.safetensors")
+        save_file(self.backbone.updates(), folder / "updates.safetensors")
         save_file(self.head.state_dict(), folder / "head.safetensors")
 
 

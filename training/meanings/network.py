@@ -6,7 +6,7 @@ from torch.nn import functional
 from transformers import AutoModel
 
 from butfor_shared.meaning import MODEL, REVISION
-from training.low_rank import SCALE, LowRank
+from training.low_rank import LowRank, updates_of
 
 RANK, SHARPNESS = 16, 20
 UPDATED = ("attention.self.query", "attention.self.value", "attention.output.dense")
@@ -32,12 +32,7 @@ class Network(nn.Module):
                 layer.set_submodule(name, LowRank(layer.get_submodule(name), RANK))
 
     def updates(self) -> dict[str, Tensor]:
-        """By the name of the backbone's matrix, to which b @ a is added."""
-        found = {}
-        for name, layer in self.backbone.named_modules():
-            if isinstance(layer, LowRank):
-                found |= {f"{name}.weight.a": layer.a, f"{name}.weight.b": SCALE * layer.b}
-        return {name: matrix.detach().half() for name, matrix in found.items()}
+        return updates_of(self.backbone)
 
 
 class Head(nn.Module):

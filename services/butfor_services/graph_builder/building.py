@@ -25,7 +25,7 @@ def build_graph(
     judged = {end for v in verdicts if v.status == "decided" for end in (v.a, v.b) if end}
     refuted = judged - {link.cause for link in links}
     roots = stated_root_causes(events, links, refuted)
-    events = [_as_step(event) if is_displaced(event, roots) else event for event in events]
+    events = demote_displaced(events, roots)
     if not roots and not note:
         note = why_no_root_cause(events)
     return Graph(id=name, events=events, links=links, root_causes=roots, note=note)
@@ -52,10 +52,11 @@ def why_no_root_cause(events: Iterable[Event]) -> str:
     return ONLY_SUSPECTED if suspects else NOT_ESTABLISHED
 
 
-def is_displaced(event: Event, roots: Collection[str]) -> bool:
-    """It was read as an established root cause, but is not among those chosen."""
-    return event.role == "root-cause" and not event.suspected and event.id not in roots
-
-
-def _as_step(event: Event) -> Event:
-    return event.model_copy(update={"role": "step"})
+def demote_displaced(events: Iterable[Event], roots: Collection[str]) -> list[Event]:
+    """One that was read as an established root cause, but is not among those chosen, is a step."""
+    return [
+        event.model_copy(update={"role": "step"})
+        if event.is_root_cause and event.id not in roots
+        else event
+        for event in events
+    ]

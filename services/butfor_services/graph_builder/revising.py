@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from butfor_services.graph_builder.building import is_displaced, why_no_root_cause
+from butfor_services.graph_builder.building import demote_displaced, why_no_root_cause
 from butfor_services.graph_builder.roots import stated_root_causes
 from butfor_services.graph_builder.steps import steps_to_impacts
 from butfor_services.graph_builder.sufficiency import record_backups, record_what_text_says
@@ -32,7 +32,7 @@ def _with_root_causes(graph: Graph, revision: Revision, verdict: str) -> Graph:
     links = _to_impacts(events, links, roots, verdict)
     by_id = {event.id: event for event in events}
     roots = tuple(stated_root_causes([by_id[root] for root in roots], links, refuted=()))
-    events = [_as_step(e) if is_displaced(e, roots) else e for e in events]
+    events = demote_displaced(events, roots)
     changes = {
         "events": sorted(events, key=lambda event: (event.start, event.end)),
         "links": links,
@@ -65,10 +65,6 @@ def _to_impacts(
     loose = [event for event in events if event.id in roots and event.id not in linked]
     added = [link_between(root, impact, root.probability, verdict) for root in loose if impact]
     return steps_to_impacts(events, [*links, *added])
-
-
-def _as_step(event: Event) -> Event:
-    return event.model_copy(update={"role": "step", "probability": None})
 
 
 def _disagreements(witnesses: Sequence[Witness]) -> Iterator[str]:

@@ -4,8 +4,9 @@ from functools import lru_cache
 
 from butfor_services.prompt_renderer.questions import Question
 from butfor_services.prompt_renderer.templating import fill
-from butfor_shared.excerpts import Span, excerpt
+from butfor_shared.excerpts import excerpt
 from butfor_shared.messages import Event, EventPair, Item, Variant, Wording
+from butfor_shared.sentences import Span
 
 WORDS_AROUND = (3, 6, 12, 24)
 

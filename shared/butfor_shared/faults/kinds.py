@@ -12,8 +12,9 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
-from butfor_shared.meaning import Embed, Vectors, load_embedder, softmax, unit
+from butfor_shared.meaning import Embed, Vectors, load_embedder, unit
 from butfor_shared.words import stems
 
 UPDATES = Path(__file__).parent / "weights/updates.safetensors"
@@ -40,7 +41,7 @@ class Kinds:
         """Of each kind, for each statement. What they lack of 1 is that it tells no fault."""
         by_words = [np.append(WORDS_WEIGHT * self._fits(s), NO_FAULT_SCORE) for s in statements]
         by_meaning = MEANING_WEIGHT * (meanings @ self.weights + self.bias)
-        return softmax(np.array(by_meaning + by_words, np.float32))[:, :-1]
+        return softmax(np.array(by_meaning + by_words, np.float32), axis=1)[:, :-1]
 
     def _fits(self, statement: str) -> Vectors:
         """The cosine of its words with those of each kind's examples, by TF-IDF."""
