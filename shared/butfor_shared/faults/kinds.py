@@ -41,7 +41,8 @@ class Kinds:
         """Of each kind, for each statement. What they lack of 1 is that it tells no fault."""
         by_words = [np.append(WORDS_WEIGHT * self._fits(s), NO_FAULT_SCORE) for s in statements]
         by_meaning = MEANING_WEIGHT * (meanings @ self.weights + self.bias)
-        return softmax(np.array(by_meaning + by_words, np.float32), axis=1)[:, :-1]
+        shares: Vectors = softmax(np.array(by_meaning + by_words, np.float32), axis=1)
+        return shares[:, :-1]
 
     def _fits(self, statement: str) -> Vectors:
         """The cosine of its words with those of each kind's examples, by TF-IDF."""
