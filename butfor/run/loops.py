@@ -9,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 T = TypeVar("T")
 
 if sys.platform == "win32":
@@ -23,8 +25,12 @@ else:
 
 def run_blocking(coroutine: Coroutine[Any, Any, T]) -> T:
     """Ctrl-C, SIGTERM or SIGHUP cancels it, lets it tidy up, and raises KeyboardInterrupt."""
-    if _is_in_loop():
-        return _run_in_thread(coroutine)
+    # The cores are busy with inference, and NumPy's own threads would only spin beside it.
+    with threadpool_limits(1, user_api="blas"):
+        return _run_in_thread(coroutine) if _is_in_loop() else _run_here(coroutine)
+
+
+def _run_here(coroutine: Coroutine[Any, Any, T]) -> T:
     with asyncio.Runner(loop_factory=new_event_loop) as runner:
         try:
             return runner.run(_until_signalled(coroutine))
