@@ -97,7 +97,8 @@ def test_sweeps_do_not_mix_and_a_stuck_model_holds_up_no_other(cluster, provider
         finally:
             released.append(True)
         assert (quick.metrics.decided, stuck.result().metrics.decided) == (500, 600)
-    assert float(taken[0]) <= 2 * 500 + 100
+    # The model's queue may fill while as many items again are on their way to it.
+    assert float(taken[0]) <= 2 * 500 + 2 * 100
 
 
 def test_a_model_that_no_gateway_serves_is_named(cluster):
