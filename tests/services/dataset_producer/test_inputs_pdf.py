@@ -143,3 +143,42 @@ def test_a_first_page_that_may_be_a_scan_is_refused(canvas, picture):
 def test_a_picture_under_a_typed_title_is_a_cover(canvas):
     open_with_picture(canvas, words="The chiller at North Site", size=30)
     assert saved(canvas)[0] == "The chiller at North Site"
+
+
+FAX = "05/03/2024 09:14  FROM: North Site Maintenance +44 20 7946 0000  TO: Head Office  P.002/003"
+
+
+def end_with_picture(canvas, mode="L", height=842):
+    for y in (700, 600):
+        canvas.drawString(72, y, SENTENCE * 2)
+        canvas.showPage()
+    canvas.drawInlineImage(Image.new(mode, (9, 9)), 0, 0, 595, height)
+    canvas.setFontSize(8)
+
+
+@pytest.mark.parametrize(
+    ("picture", "heights"),
+    [({}, [825]), ({}, [820, 805, 20]), ({"mode": "1", "height": 650}, [825])],
+)
+def test_a_scan_with_a_long_header_is_refused(canvas, picture, heights):
+    end_with_picture(canvas, **picture)
+    for y in heights:
+        canvas.drawString(20, y, FAX)
+    with pytest.raises(BadInput, match=r"scanned pages with no text \(3\)"):
+        saved(canvas)
+
+
+def test_a_scan_with_a_long_stamp_up_its_side_is_refused(canvas):
+    end_with_picture(canvas)
+    canvas.rotate(90)
+    canvas.drawString(200, -20, FAX)
+    with pytest.raises(BadInput, match=r"scanned pages with no text \(3\)"):
+        saved(canvas)
+
+
+def test_a_scan_that_has_been_through_ocr_is_read(canvas):
+    end_with_picture(canvas)
+    canvas.drawString(20, 825, FAX)
+    words = "The filter had not been changed since the spring, and nobody checked it."
+    canvas.drawString(72, 500, words, mode=3)
+    assert words in saved(canvas)

@@ -22,6 +22,9 @@ CHOICES = [
     ("a.md", "☐ Frost\n\nAt night.\n\n☒ Rust\n\nOn steel.\n\n☐ Overload"),
     ("a.md", "Cause: [ ] Frost [x] Rust [ ] Overload"),
     ("a.md", "## Cause\n\n☐ Frost\n☒ Rust\n☐ Overload"),
+    ("a.md", "## Kind\n\n- [ ] Test failure in Frost\n- [x] Rust\n- [ ] Missed the Overload"),
+    ("a.md", "## Kind\n\n- [ ] Check valve Frost\n- [x] Rust\n- [ ] Overload due to wind"),
+    ("a.md", "## Remedy (tick one)\n\n- [ ] Melt the Frost\n- [x] Remove the Rust"),
     ("a.md", "|Kind|Present|\n|-|-|\n|Frost|☐|\n|Rust|☑|\n|Overload|☐|"),
     ("a.md", "|Kind|Yes|No|\n|-|-|-|\n|Frost|☐|☒|\n|Rust|☒|☐|\n|Overload|☐|☐|"),
     ("a.txt", "Type of damage\n( ) Frost\n(x) Rust\n( ) Overload"),
@@ -55,6 +58,22 @@ def test_a_blank_list_of_causes_says_nothing():
 )
 def test_open_tasks_and_things_that_only_look_like_boxes_stay(content):
     assert "Fit a heater" in read("a.md", content).text
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "## Lessons learned\n\n- [x] Drain the tank\n- [ ] Fit a heater"),
+        ("a.md", "## Status\n\n- [x] Add alerting\n- [ ] Update heater runbook\n- [ ] Spares"),
+        ("a.md", "## Tracking\n\n- [x] Drains (OPS-12)\n- [ ] New heater, @ann"),
+        ("a.md", "## What went wrong\n\nIt froze.\n\n- [ ] Insulate the heater"),
+        ("a.md", "|Item|Who|Done|\n|-|-|-|\n|Drain the tank|Bo|☑|\n|Order heater|Ann|☐|"),
+        ("a.txt", "Notes\n1. [x] drain the tank\n2. [ ] order heater"),
+        ("a.html", TASK.format("complete", "Drain it") + TASK.format("incomplete", "Buy heater")),
+    ],
+)
+def test_open_tasks_stay_under_a_heading_that_does_not_name_them(name, content):
+    assert "heater" in read(name, content).text
 
 
 def control(is_ticked):

@@ -24,8 +24,12 @@ LARGER = 1.12
 LONGEST_LARGE_HEADING = 160
 LONGEST_STAMP = 60
 """Characters. A scanner often puts a few words on each image."""
-SCAN_SHARE, FIRST_PAGE_SCAN_SHARE = 0.85, 0.5
-"""How much of a page with no text a picture must cover. No report opens with a bare figure."""
+SCAN_SHARE, LIKELY_SCAN_SHARE = 0.85, 0.5
+"""How much of a page with no text a picture must cover.
+
+The second is for one in a fax's black and white, and for the first page: no report opens with a
+bare figure.
+"""
 FEWEST_TITLE_WORDS = 3
 """Fewer in large type may be a stamp, such as "Public version"."""
 
@@ -49,14 +53,14 @@ def _all_lines(page: Page) -> list[Printed]:
 def _refuse_unreadable(pages: list[Page]) -> None:
     texts = ["".join(line.text for line in _all_lines(page)) for page in pages]
     bare = {
-        number: page.pictured
+        number: page
         for number, (page, text) in enumerate(zip(pages, texts, strict=True), start=1)
-        if len(text) < LONGEST_STAMP and page.pictured
+        if _is_bare_picture(page, text)
     }
     if not any(texts) or len(bare) > len(pages) / 2:
         raise BadInput("it is a scan, or has no text; run OCR on it first, as with ocrmypdf")
-    scans = [number for number, share in bare.items() if share > SCAN_SHARE and number > 1]
-    if bare.get(1, 0) > FIRST_PAGE_SCAN_SHARE and not _has_cover(pages):
+    scans = [number for number, page in bare.items() if number > 1 and _is_scan_sized(page)]
+    if 1 in bare and bare[1].pictured > LIKELY_SCAN_SHARE and not _has_cover(pages):
         scans.insert(0, 1)
     if scans:
         raise BadInput(
@@ -65,6 +69,16 @@ def _refuse_unreadable(pages: list[Page]) -> None:
         )
     if sum(text.count("(cid:") for text in texts) > sum(map(len, texts)) / 20:
         raise BadInput("its fonts don't say which letters they draw; run OCR on it first")
+
+
+def _is_bare_picture(page: Page, text: str) -> bool:
+    """A stamp in the margin of a large picture may be of any length."""
+    stamped = page.in_margins if page.pictured > LIKELY_SCAN_SHARE else 0
+    return page.pictured > 0 and len(text) - stamped < LONGEST_STAMP
+
+
+def _is_scan_sized(page: Page) -> bool:
+    return page.pictured > (LIKELY_SCAN_SHARE if page.is_black_and_white else SCAN_SHARE)
 
 
 def _has_cover(pages: list[Page]) -> bool:

@@ -23,6 +23,8 @@ from butfor_shared.messages.documents import LONGEST_TEXT
 
 MOST_PAGES = 300
 THICKEST_RULE_POINTS = 2
+MARGIN_SHARE = 0.09
+"""Of the page, on each side. It is about an inch at the top and the foot."""
 
 # It warns of flaws in fonts and colours that make no difference to the text.
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
@@ -38,6 +40,8 @@ class Page(NamedTuple):
     """The share of it that images cover."""
     is_black_and_white: bool
     """Whether one of its images has one bit a point, as only scanners' have."""
+    in_margins: int
+    """How many of its characters are at its edges, where faxes, scanners and courts stamp it."""
 
 
 class _Device(PDFPageAggregator):
@@ -90,7 +94,15 @@ def _page(layout: LTPage, annotations: list[pdf_forms.Annotation], to_page: Matr
     sideways = [line for direction in turned for line in to_lines(direction, [], [])]
     images = [item for item in items if isinstance(item, LTImage)]
     pictured = sum(one.width * one.height for one in images) / max(1, layout.width * layout.height)
-    return Page(lines, answers, sideways, pictured, any(one.bits == 1 for one in images))
+    is_black_and_white = any(one.bits == 1 for one in images)
+    in_margins = sum(_is_in_margin(character, layout) for character in characters)
+    return Page(lines, answers, sideways, pictured, is_black_and_white, in_margins)
+
+
+def _is_in_margin(character: LTChar, page: LTPage) -> bool:
+    across, down = MARGIN_SHARE * page.width, MARGIN_SHARE * page.height
+    is_within_sides = across < character.x1 and character.x0 < page.width - across
+    return not (is_within_sides and down < character.y1 and character.y0 < page.height - down)
 
 
 def _flatten(items: Iterable[LTComponent]) -> Iterator[LTComponent]:

@@ -1,6 +1,7 @@
 """Tick boxes. An option left unticked is something that the author chose not to say.
 
-A task left unticked is still planned, so it stays. The words above a list tell the two apart.
+A task left unticked is still planned, so it stays. A list's own wording and the words above it tell
+the two apart.
 """
 
 import re
@@ -10,6 +11,7 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from butfor_services.dataset_producer.reports.lines import CELL_BORDER, Line, tidy
+from butfor_services.dataset_producer.reports.tasks import reads_as_a_task
 from butfor_shared.sentences import Span
 
 EMPTY, TICKED = "☐", "☒"
@@ -18,6 +20,7 @@ _SQUARES = "□◻❏❑\uf0a8"
 _TICKS = "☑☒⊠⌧🗹🗷✓✔\uf0fd\uf0fe"
 _GLYPH = re.compile(f"[{EMPTY}{_SQUARES}{_TICKS}]")
 _TYPED = re.compile(r"(?<!\S)(?:\[[ _xX✓]\]|\([ xX]\))(?!\S)")
+_LIST_MARK = re.compile(r"^[\s\d.)|*+•-]+")
 _CHOOSE = re.compile(r"\b(?:tick|select|choose|that apply|check (?:one|all))\b", re.IGNORECASE)
 _CAUSES = re.compile(r"\b(?:causes?|factors?|reasons?|why|wrong)\b", re.IGNORECASE)
 _TASKS = re.compile(
@@ -62,6 +65,8 @@ def unticked(lines: Sequence[Line]) -> dict[int, list[Span]]:
             continue
         has_tick = sections[places[0]] in ticked
         is_choice = _asks_to_choose(lead_in, otherwise=_asks_to_choose(heading, has_tick))
+        if _are_tasks([_entry(lines[place].text, boxes[place]) for place in places]):
+            is_choice = is_choice and bool(_CHOOSE.search(f"{heading}\n{lead_in}"))
         header = lead_in.split(CELL_BORDER)
         for place in places:
             text = lines[place].text
@@ -81,6 +86,18 @@ def _boxes(line: Line) -> list[Box]:
     for match in _GLYPH.finditer(line.text):
         found.append(Box(*match.span(), match[0] in _TICKS, match[0] in _SQUARES))
     return sorted(found)
+
+
+def _entry(text: str, boxes: list[Box]) -> str:
+    """The words of a line with one box. Several on a line are the answers to one question."""
+    if len(boxes) > 1:
+        return ""
+    return _LIST_MARK.sub("", text[: boxes[0].start] + text[boxes[0].end :]).strip(" |")
+
+
+def _are_tasks(entries: list[str]) -> bool:
+    """By the whole list, since one option may happen to read like an order."""
+    return 2 * sum(map(reads_as_a_task, entries)) >= len(entries)
 
 
 def _asks_to_choose(words: str, otherwise: bool) -> bool:
