@@ -1,7 +1,13 @@
 """A Python function as the model."""
 
+import logging
+import re
+from collections import Counter
 from functools import partial
 
+import pytest
+
+from butfor_services.model_gateway.adapters.function_revision import revision_of
 from tests.support import ROOT, documents
 
 
@@ -36,6 +42,67 @@ def test_only_the_same_function_reuses_its_answers(ask):
         assert ask(model=partial(count, word), out="a").verdicts[0].causal == (word == "Yes")
         assert ask(model=saying(word), out="b").verdicts[0].causal == (word == "Yes")
     assert len(calls) == 2
+
+
+def test_an_edit_to_a_list_that_the_function_reads_makes_another_model(ask):
+    replies = [{"role": "assistant", "content": ["Yes"]}]
+
+    def recite(prompt):
+        return replies[0]["content"][0]
+
+    assert ask(model=recite, out="a").verdicts[0].causal
+    replies[0]["content"][0] = "No"
+    assert ask(model=recite, out="a").verdicts[0].causal is False
+
+
+WORDS = {}
+
+
+class Bot:
+    def __init__(self, words):
+        self._words, self.calls = words, []
+
+    def reply(self, prompt):
+        self.calls.append(prompt)
+        return self._words["storm"]
+
+
+def through_an_object(words):
+    bot = Bot(words)
+    return lambda prompt: bot.reply(prompt)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        lambda prompt: " ".join(WORDS.get(word, "") for word in prompt.split()),
+        lambda prompt, words=WORDS: words["storm"],
+        partial(lambda words, prompt: words["storm"], WORDS),
+        Bot(WORDS).reply,
+        through_an_object(WORDS),
+    ],
+)
+def test_a_dict_counts_however_it_is_reached_and_a_log_of_calls_does_not(model, monkeypatch):
+    monkeypatch.setitem(WORDS, "itself", WORDS)
+    monkeypatch.setitem(WORDS, "storm", "Yes")
+    before = revision_of(model)
+    model("storm")
+    assert revision_of(model) == before
+    WORDS["storm"] = "No"
+    assert revision_of(model) != before
+
+
+def test_tallies_and_libraries_caches_are_no_part_of_the_model():
+    tally, log, search = Counter(), logging.getLogger("model"), re.search
+
+    def model(prompt):
+        tally[prompt] += 1
+        log.info("asked")
+        return bool(search(f"{prompt}+", prompt))
+
+    before = revision_of(model)
+    model("storm")
+    assert revision_of(model) == before
 
 
 def test_an_exception_fails_its_own_prompt(ask, monkeypatch):

@@ -5,21 +5,17 @@ import inspect
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from functools import partial
-from types import CodeType
 from typing import Any
 
 from butfor_services.model_gateway.adapters import Adapter, Order, Output, Target, spell_out_schema
+from butfor_services.model_gateway.adapters.function_revision import revision_of
 from butfor_services.model_gateway.failures import Failure
 from butfor_shared.errors import BadInput
-from butfor_shared.ids import digest
 from butfor_shared.messages import Sample
 
 ModelFunction = Callable[[str], Any]
 ModelTables = Mapping[str, Mapping[str, Any]]
 SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
-DEEPEST = 4
 
 
 def name_functions(
@@ -49,7 +45,7 @@ class Function(Adapter):
         if target.limits.function is None:
             raise BadInput("a function can be the model only in Python, as in model=my_function")
         self._function = target.limits.function
-        self.revision = digest(_describe(self._function, DEEPEST))
+        self.revision = revision_of(self._function)
         # A plain function may not be safe to call from several threads.
         self.concurrency = 8 if inspect.iscoroutinefunction(self._function) else 1
 
@@ -79,36 +75,3 @@ def _without_keys(error: Exception) -> str:
         if SECRET_NAME.search(name) and len(value) >= 8:
             text = text.replace(value, "[key]")
     return " ".join(text.split())[:400]
-
-
-def _describe(thing: object, depth: int) -> object:
-    """A function's code and the constants that it reaches, so that an edit makes another model."""
-    if isinstance(thing, str | int | float | None):
-        return repr(thing)
-    if isinstance(thing, CodeType):
-        constants = [_describe(constant, depth) for constant in thing.co_consts]
-        return thing.co_code.hex(), thing.co_names, constants
-    if isinstance(thing, frozenset):
-        return sorted(map(repr, thing))
-    return [_describe(part, depth - 1) for part in _parts(thing)] if depth else None
-
-
-def _parts(thing: object) -> Iterable[object]:
-    """Lists and dicts are left out, as they are where a function keeps its state."""
-    if isinstance(thing, tuple):
-        return thing
-    if isinstance(thing, partial):
-        return thing.func, *thing.args, *thing.keywords.items()
-    if inspect.ismethod(thing):
-        return thing.__func__, thing.__self__
-    if inspect.isfunction(thing):
-        parts = [thing.__code__, thing.__defaults__, *(thing.__kwdefaults__ or {}).items()]
-        with suppress(ValueError):  # A variable that it closes over may have no value yet.
-            reached = inspect.getclosurevars(thing)
-            values = {**reached.globals, **reached.nonlocals}
-            parts += [values[name] for name in sorted(values)]
-        return parts
-    if inspect.ismodule(thing) or inspect.isclass(thing):
-        return ()
-    call = type(thing).__call__ if callable(thing) else None
-    return call, *getattr(thing, "__dict__", {}).values()
