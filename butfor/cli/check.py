@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 SHARED = ("model", "samples", "seed", "system", "concurrency", "timeout", "max_tokens", "max_cost")
 
 
-@with_options(*SHARED, "out", "kafka", "config", "dry_run")
+@with_options(*SHARED, "out", "redo", "kafka", "config", "dry_run")
 def check(
     source: Annotated[
         Path,

@@ -9,7 +9,7 @@ from butfor.results.outputs import write_results
 from butfor.results.result import Result
 from butfor.run.built_in import load_weights
 from butfor.run.folder import RunFolder
-from butfor.run.old_audits import kept_audit
+from butfor.run.old_verdicts import kept_verdicts
 from butfor.run.pipeline import (
     FEWEST_OPEN_ITEMS,
     closing_all,
@@ -70,7 +70,7 @@ async def _run_on_transport(plan: Plan, watch: Watch) -> Result:
 
         return await run_on_kafka(plan, watch)
     await run_locally(load_weights, plan.sweep, plan.source)
-    if kept := await kept_audit(plan):
+    if kept := await kept_verdicts(plan):
         return kept
     with plan.open_folder() as folder:
         say_where_text_goes(plan.callers)

@@ -1,11 +1,12 @@
 """Whether a folder that another release made holds a command's work. Ids can't tell."""
 
 import re
+from itertools import chain
 
 from butfor.run.folder import RunFolder
 from butfor.run.manifest import Manifest
 from butfor_services.dataset_producer import Source
-from butfor_shared.messages import Document
+from butfor_shared.messages import Document, Item
 from butfor_shared.messages.documents import CHECKED
 
 
@@ -17,6 +18,8 @@ def may_have_same_work(old: Manifest, new: Manifest) -> bool:
 def has_same_input(folder: RunFolder, manifest: Manifest, inputs: Source) -> bool:
     if folder.has_documents:
         return _has_same_documents(folder, inputs)
+    if manifest.command == "check":
+        return _has_same_cases(folder, manifest, inputs)
     return _has_same_items(folder, manifest, inputs)
 
 
@@ -39,6 +42,14 @@ def _has_same_documents(folder: RunFolder, inputs: Source) -> bool:
             return False
         alike += says_the_same(folder.documents.read(entries[document.id]), document)
     return 2 * alike >= len(entries)
+
+
+def _has_same_cases(folder: RunFolder, manifest: Manifest, inputs: Source) -> bool:
+    """Each source and summary that has a verdict is still there, in its place."""
+    messages = chain.from_iterable(inputs.read(manifest.sweep))
+    cases = {(item.position, item.case) for item in messages if isinstance(item, Item)}
+    is_as_long = folder.ledger.progress(folder.manifest.sweep.id).parts == inputs.parts
+    return is_as_long and all((v.position, v.case) in cases for v in folder.verdicts())
 
 
 def _has_same_items(folder: RunFolder, manifest: Manifest, inputs: Source) -> bool:

@@ -15,6 +15,7 @@ from butfor_services import pair_finder
 from butfor_services.model_gateway.providers import connect_all
 from butfor_services.pair_finder import scoring
 from butfor_services.pair_finder.pairs import given_pairs
+from butfor_services.prompt_renderer import summaries
 from butfor_shared.ids import digest
 from butfor_shared.messages import Scores
 from butfor_shared.settings import Settings
@@ -220,3 +221,40 @@ def test_an_unfinished_audit_of_headlines_from_before_the_controls_is_found(prov
     (folder / "settings.json").write_text(json.dumps(as_0_2_wrote))
     result = headlines()
     assert (result.complete, result.folder, provider.count) == (True, folder.resolve(), 5)
+
+
+class Wording:
+    """Stands in for a release, which words the questions about a summary in its own way."""
+
+    def __init__(self, monkeypatch):
+        self.release, fill = "old", summaries.fill
+
+        def reworded(*arguments, **values):
+            wording = fill(*arguments, **values)
+            return wording.model_copy(update={"question": f"{wording.question} ({self.release})"})
+
+        monkeypatch.setattr(summaries, "fill", reworded)
+        monkeypatch.setattr(built_in, "folder_digest", lambda folder: self.release)
+
+
+def check(source="A worn bearing seized the conveyor.", **options):
+    summary = "The conveyor seized because of a worn bearing."
+    return butfor.check(source, summary, model="openai/m", out="run", **options)
+
+
+@pytest.mark.xdist_group("check")
+def test_a_check_that_another_release_paid_for_stands_until_it_is_redone(provider, monkeypatch):
+    wording = Wording(monkeypatch)
+    before, bought = check(), provider.count
+    wording.release = "new"
+    assert (check(), provider.count) == (before, bought)
+    check(redo=True)
+    assert provider.count == 2 * bought > 0
+
+
+@pytest.mark.xdist_group("check")
+def test_an_old_check_never_stands_for_an_edited_source(provider, monkeypatch):
+    wording = Wording(monkeypatch)
+    assert check().passed
+    wording.release = "new"
+    assert "power cut" in check("A power cut stopped the conveyor.").claims[0].quote

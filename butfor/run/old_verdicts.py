@@ -1,4 +1,4 @@
-"""Keeps an upgrade from paying again, unasked, for the items of an audit in a run folder.
+"""Keeps an upgrade from paying again, unasked, for the items of an audit or a check.
 
 New weights choose other pairs to ask about, and new templates word the questions otherwise.
 """
@@ -27,12 +27,12 @@ log = logging.getLogger("butfor")
 REMEDY = "--redo asks them, and reuses the stored answers that fit (--dry-run prices that)"
 
 
-async def kept_audit(plan: Plan) -> Result | None:
-    """The folder's finished audit, if running the plan would pay for its items again.
+async def kept_verdicts(plan: Plan) -> Result | None:
+    """The folder's finished run, if running the plan would pay for its items again.
 
-    Raises BadInput for an unfinished one, since one audit can't hold two releases' verdicts.
+    Raises BadInput for an unfinished one, since one run can't hold two releases' verdicts.
     """
-    if not _may_repeat_an_audit(plan):
+    if not _may_repeat_paid_items(plan):
         return None
     with RunFolder.open(plan.out, alone=True) as folder:
         is_same = has_same_input(folder, plan.manifest, plan.inputs)
@@ -42,8 +42,8 @@ async def kept_audit(plan: Plan) -> Result | None:
         progress = folder.ledger.progress(folder.manifest.sweep.id)
         if not progress.is_complete or progress.has_failures:
             raise BadInput(
-                f"{plan.out}: another release of butfor began this audit. {reason}. {REMEDY}. "
-                "Or finish it with the release that began it"
+                f"{plan.out}: another release of butfor began this {plan.command}. {reason}. "
+                f"{REMEDY}. Or finish it with the release that began it"
             )
         log.warning("These verdicts are another release's. %s; %s.", reason, REMEDY)
         for caller in plan.callers:
@@ -54,8 +54,8 @@ async def kept_audit(plan: Plan) -> Result | None:
         return write_results(folder, plan.skipped)
 
 
-def _may_repeat_an_audit(plan: Plan) -> bool:
-    if plan.command != "audit" or not plan.sweep.models or plan.settings.redo:
+def _may_repeat_paid_items(plan: Plan) -> bool:
+    if plan.command == "identify" or not plan.sweep.models or plan.settings.redo:
         return False
     old = read_manifest(plan.out)
     if old is None or old.sweep.id == plan.sweep.id:
