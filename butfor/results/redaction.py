@@ -35,7 +35,10 @@ GRAPH_FIELDS = {
     "category", "corrected", "judge", "version", "status", "sweep", "position", "attempt",
 }
 # fmt: on
-EVENT_FIELDS = {"start", "end", "mentions", "needs", "role", "suspected", "probability"}
+EVENT_FIELDS = {
+    *("start", "end", "mentions", "needs", "role"),
+    *("suspected", "probability", "addresses_guessed"),
+}
 LINK_FIELDS = {"probability", "cause_span", "effect_span", "verdict"}
 
 

@@ -6,6 +6,8 @@ import pytest
 import butfor
 from butfor.run.estimate import estimate
 from butfor.run.plan import plan_identify
+from butfor_services.pair_finder import detection
+from butfor_shared.messages import Event
 from butfor_shared.methods import IRRELEVANT
 from butfor_shared.settings import load_settings
 from tests.causes.reports import (
@@ -19,6 +21,7 @@ from tests.causes.reports import (
     asks_for_the_cause,
     capable,
     is_about_an_instruction,
+    keyless,
     passing_the_controls,
     proposal,
     small,
@@ -59,6 +62,18 @@ def test_a_model_that_knows_the_labels_gives_the_labelled_graph(
     assert graph.disagreement.startswith("The keyless reading")
     on_report = [call.prompt for call in provider.calls if not is_about_an_instruction(call)]
     assert len({prompt.partition("</report>")[0] for prompt in on_report}) == 1
+
+
+def test_action_items_that_a_model_leaves_out_are_kept(provider, read_keylessly, monkeypatch):
+    *told, plan = LABELS
+    action = Event(id="e4", start=TEXT.index(plan), end=len(TEXT) - 2, label=plan, role="action")
+    found = keyless(TEXT, WRONG)
+    read_keylessly(WRONG)
+    with_action = found._replace(events=(*found.events, action))
+    monkeypatch.setattr(detection, "detect", lambda document: with_action)
+    provider.respond = capable({quote: LABELS[quote] for quote in told})
+    graph = identify()
+    assert (roots(graph), graph.labels["e4"], graph.causes_without_action) == ([ROOT], plan, [])
 
 
 def test_a_capable_model_can_find_that_a_cause_is_only_suspected(provider, read_keylessly):

@@ -38,7 +38,10 @@ SCRIPTS = [
 MOST_LINKS = 200
 """Listed for one report. links.csv has them all."""
 LONGEST_TITLE = 160
-EVENT_FIELDS = ("id", "role", "suspected", "probability", "addresses", "needs", "backups")
+EVENT_FIELDS = (
+    *("id", "role", "suspected", "probability"),
+    *("addresses", "addresses_guessed", "needs", "backups"),
+)
 
 
 def identify_page(

@@ -29,6 +29,10 @@ def _with_root_causes(graph: Graph, revision: Revision, verdict: str) -> Graph:
     if not any(event.role == "impact" for event in events):
         events, roots = _graft(graph.events, events)
         links = graph.links
+    elif not any(event.role == "action" for event in events):
+        # That the model left the action items out doesn't show that the report has none.
+        actions = [event for event in graph.events if event.role == "action"]
+        events += [action.model_copy(update={"addresses": ()}) for action in actions]
     links = _to_impacts(events, links, roots, verdict)
     by_id = {event.id: event for event in events}
     roots = tuple(stated_root_causes([by_id[root] for root in roots], links, refuted=()))

@@ -3,13 +3,14 @@
 from collections import Counter
 
 from butfor_services.pair_finder.pairs import Candidate, Found
+from butfor_services.pair_finder.statements.actions import addressed, doubtful_actions
 from butfor_services.pair_finder.statements.clauses import MOST_WORDS
 from butfor_services.pair_finder.statements.events import (
     ReadEvent,
     causes_and_impacts,
     responses_and_actions,
 )
-from butfor_services.pair_finder.statements.links import Step, addressed, likely_steps
+from butfor_services.pair_finder.statements.links import Step, likely_steps
 from butfor_services.pair_finder.statements.model import load_reader, load_rereader
 from butfor_services.pair_finder.statements.quotes import quote_of, root_quote_of
 from butfor_services.pair_finder.statements.reading import Reading
@@ -30,6 +31,9 @@ def findings(reading: Reading) -> Found:
     chain = answers_to_whys(reading)
     story = causes_and_impacts(reading, chain)
     aftermath = responses_and_actions(reading, story)
+    has_action = any(told.role == "action" for told in aftermath)
+    spans = [] if has_action else doubtful_actions(reading, story)
+    aftermath = [told for told in aftermath if quote_of(reading, told.statements[0]) not in spans]
     in_order = sorted([*story, *aftermath], key=lambda told: min(told.statements))
     quotes = _quotes(reading, in_order)
     events = {
@@ -42,8 +46,9 @@ def findings(reading: Reading) -> Found:
     for action, places in zip(actions, addressed(reading, story, actions), strict=True):
         addresses = tuple(linkable[place].id for place in places)
         events[action] = events[action].model_copy(update={"addresses": addresses})
+    doubtful = [_action(f"e{n}", s, reading.text) for n, s in enumerate(spans, len(events) + 1)]
     pairs = [_candidate(step, linkable, quotes) for step in likely_steps(reading, story, chain)]
-    return Found(pairs, tuple(events.values()))
+    return Found(pairs, (*events.values(), *doubtful))
 
 
 def _quotes(reading: Reading, events: list[ReadEvent]) -> dict[int, Span]:
@@ -66,12 +71,23 @@ def _event(name: str, told: ReadEvent, text: str, quotes: dict[int, Span]) -> Ev
         id=name,
         start=start,
         end=end,
-        label=" ".join(text[start:end].split()[:MOST_WORDS]),
+        label=_label(text[start:end]),
         mentions=tuple(sorted({quotes[statement] for statement in told.statements})),
         role=told.role,
         suspected=told.suspected,
         probability=round(told.probability, 2) if told.role in CAUSES else None,
+        addresses_guessed=told.role == "action",
     )
+
+
+def _action(name: str, span: Span, text: str) -> Event:
+    start, end = span
+    label = _label(text[start:end])
+    return Event(id=name, start=start, end=end, label=label, mentions=(span,), role="action")
+
+
+def _label(quote: str) -> str:
+    return " ".join(quote.split()[:MOST_WORDS])
 
 
 def _candidate(step: Step, events: list[Event], quotes: dict[int, Span]) -> Candidate:

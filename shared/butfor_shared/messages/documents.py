@@ -59,6 +59,11 @@ class Event(Frozen):
     addresses: tuple[str, ...] = Field(
         default=(), exclude_if=is_unset, description="For an action: the events that it is about."
     )
+    addresses_guessed: bool = Field(
+        default=False,
+        exclude_if=is_unset,
+        description="The keyless reading chose `addresses`, and is often wrong in both directions.",
+    )
     needs: Literal["all", "any"] | None = Field(
         default=None,
         exclude_if=is_unset,

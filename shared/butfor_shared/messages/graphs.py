@@ -119,8 +119,14 @@ class Graph(Message):
 
     @cached_property
     def causes_without_action(self) -> list[str]:
-        """The established root causes and contributing factors that no action addresses."""
-        addressed = {name for event in self.events for name in event.addresses}
+        """The established root causes and contributing factors that no action addresses.
+
+        It is empty unless it is known what each action addresses, as any may be the one.
+        """
+        actions = [event for event in self.events if event.role == "action"]
+        if any(action.addresses_guessed or not action.addresses for action in actions):
+            return []
+        addressed = {name for action in actions for name in action.addresses}
         causes = [e for e in self.events if e.role in {"root-cause", "contributing"}]
         return [event.id for event in causes if not event.suspected and event.id not in addressed]
 

@@ -21,5 +21,5 @@ def suspected_causes(graph: Graph) -> list[Event]:
 
 
 def lacks_action(graph: Graph) -> bool:
-    """Whether no action item addresses its first root cause."""
+    """Whether it is known that no action item addresses its first root cause."""
     return not set(graph.root_causes[:1]).isdisjoint(graph.causes_without_action)

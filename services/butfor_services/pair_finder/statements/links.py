@@ -1,4 +1,4 @@
-"""Chooses the pairs of events that may be direct steps, and what each action addresses."""
+"""Chooses the pairs of events that may be direct steps."""
 
 from collections.abc import Iterator
 from itertools import pairwise, permutations
@@ -15,8 +15,6 @@ THRESHOLD, NEARBY_THRESHOLD = 0.78, 0.3
 """The probability above which a link is drawn, and one that is told within two sentences."""
 IMPLIED = 0.001
 """The same for a link that the roles or the layout already imply."""
-ADDRESSES = 0.35
-ACTIONS_AT_ONCE = 50
 
 
 class Step(NamedTuple):
@@ -55,19 +53,6 @@ def likely_steps(reading: Reading, events: list[ReadEvent], chain: list[int]) ->
     shown += _to_impact(events, steps, answers[0]) if events[answers[0]].role != "impact" else []
     by_pair |= {_ends(step): _implied(step, certainty) for step in shown}
     return sorted(by_pair.values())
-
-
-def addressed(
-    reading: Reading, events: list[ReadEvent], actions: list[ReadEvent]
-) -> Iterator[list[int]]:
-    """For each action, the places of the events that it is about."""
-    statements = [statement for event in events for statement in event.statements]
-    owners = np.array([place for place, event in enumerate(events) for _ in event.statements], int)
-    for first in range(0, len(actions), ACTIONS_AT_ONCE):
-        batch = [action.statements[0] for action in actions[first : first + ACTIONS_AT_ONCE]]
-        scores = expit(reading.pairs([*batch, *statements]).addresses)
-        for row in scores[: len(batch), len(batch) :]:
-            yield sorted(set(owners[row > ADDRESSES].tolist()))
 
 
 def _all_steps(reading: Reading, events: list[ReadEvent]) -> Iterator[Step]:

@@ -142,8 +142,8 @@ function drawActions(record, told) {
   const [actions, responses] = [withRole("action"), withRole("response")];
   const list = (items) => h("ul.spaced", null, items.map((item) => h("li", null, item)));
   const roots = record.rootCauses.map(({ id }) => id);
-  const drawAction = ({ id, addresses }) =>
-    [told(id), addresses.some((name) => roots.includes(name)) && h("span.faint", null, "For the root cause")];
+  const drawAction = ({ id, addresses, addresses_guessed: isGuess }) =>
+    [told(id), !isGuess && addresses.some((name) => roots.includes(name)) && h("span.faint", null, "For the root cause")];
   return (actions.length > 0 || record.withoutAction.length > 0) && section("Action items",
     record.withoutAction.length > 0 && [h("h3.lacking", null, "None found for"), list(record.withoutAction.map((name) => told(name)))],
     actions.length > 0 && [record.withoutAction.length > 0 && h("h3", null, "Planned"), list(actions.map(drawAction))],
