@@ -1,14 +1,15 @@
 """How right the categories and the recurring causes are, on real reports. It needs BUTFOR_DATA.
 
-The settings were chosen on post-mortems/fit and on a quarter of the PHMSA records, which is not
-scored. Set BENCH_RUNS to a folder to keep the analyses between runs.
+The settings were chosen on post-mortems/fit, and on a quarter of the PHMSA records and half of the
+Wikimedia, GitHub and Azure reports, which are not scored. Set BENCH_RUNS to a folder to keep the
+analyses between runs.
 """
 
 import json
 import math
 import os
 from collections import Counter
-from itertools import combinations, islice
+from itertools import islice, permutations
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -26,6 +27,8 @@ from training.statements.labels import real_reports
 LABELS = json.loads((ROOT / "benchmarks/recurring_model_labels.json").read_text())
 PHMSA_SCORED, EXAMPLES, DRAWS = size((400, 10, 3), (40, 2, 1))
 MOST_REPORTS = size(None, 30)
+TUNING_QUARTER, SCORED_QUARTERS = 0, (2, 3)
+"""Of the PHMSA records, by a hash. The remaining quarter is for fitting the reading."""
 PHMSA = {
     "CORROSION": "External or internal corrosion, rust, pitting or metal loss of the pipe wall",
     "NATURAL FORCE DAMAGE": "Earth movement, heavy rains or floods, lightning, "
@@ -66,9 +69,12 @@ def pipeline_records(data):
     scored, others = [], []
     for line, record in enumerate(read_lines(data / "accidents/phmsa.jsonl"), start=1):
         if f"accidents/phmsa.jsonl#{record['id']}" not in fitted:
-            is_for_tuning = crc32(str(record["id"]).encode()) % 4 == 0
+            quarter = crc32(str(record["id"]).encode()) % 4
             report = {"id": str(line), "text": record.pop("narrative"), "meta": record}
-            (others if is_for_tuning else scored).append(report)
+            if quarter in SCORED_QUARTERS:
+                scored.append(report)
+            elif quarter == TUNING_QUARTER:
+                others.append(report)
     return Random(0).sample(scored, PHMSA_SCORED), others
 
 
@@ -98,7 +104,7 @@ def analysed(name, reports):
     return butfor.identify(reports, out=Path(os.environ.get("BENCH_RUNS", "."), name))
 
 
-def matched(result, descriptions, examples=None):
+def matched(result, descriptions, examples=None, is_scored=lambda graph: True):
     """The shares whose category is the known one: of all, and of those with a root cause."""
     categories = [
         {"name": name, "description": description, "examples": (examples or {}).get(name, [])}
@@ -107,8 +113,10 @@ def matched(result, descriptions, examples=None):
     with RunFolder.open(result.folder) as folder:
         folder.manifest.settings["categories"] = categories
         graphs = [g for g in review(folder).graphs if g.meta["cause"] in descriptions]
+    graphs = list(filter(is_scored, graphs))
     right = sum(graph.category == graph.meta["cause"] for graph in graphs)
-    return right / len(graphs), right / sum(bool(g.root_causes) for g in graphs), len(graphs)
+    rooted = sum(bool(graph.root_causes) for graph in graphs)
+    return share(right, len(graphs)), share(right, rooted), len(graphs)
 
 
 def with_examples(result, others):
@@ -126,12 +134,18 @@ def share(part, whole):
     return part / whole if whole else math.nan
 
 
-def grouping(result, cause_of):
-    """A repeat is a report whose cause another has too."""
+def grouping(result, cause_of, is_scored=lambda graph: True):
+    """A repeat is a report whose cause another has too.
+
+    All are grouped, and a pair counts a half for each of its reports that is scored. Grouping the
+    scored ones alone would leave out more false pairs than true ones.
+    """
     found = result.review
     causes = [cause_of(graph) or graph.id for graph in found.graphs]
-    counts = Counter(causes)
-    pairs = [pair for group in found.groups for pair in combinations(group.members, 2)]
+    scored = {place for place, graph in enumerate(found.graphs) if is_scored(graph)}
+    counts = Counter(causes[place] for place in scored)
+    pairs = [(a, b) for group in found.groups for a, b in permutations(group.members, 2)]
+    pairs = [(a, b) for a, b in pairs if a in scored]
     right = [(a, b) for a, b in pairs if causes[a] == causes[b]]
     true_pairs = sum(count * (count - 1) // 2 for count in counts.values())
     repeats = sum(count for count in counts.values() if count > 1)
@@ -139,10 +153,10 @@ def grouping(result, cause_of):
     similar = [(a, b) for a, others in found.similar.items() for b in others]
     listed = grouped | {place for a, b in similar if causes[a] == causes[b] for place in (a, b)}
     return (
-        f"{share(len(right), len(pairs)):.0%} of {len(pairs):,} grouped pairs share a cause; "
-        f"{share(len(right), true_pairs):.0%} of {true_pairs:,} true pairs are grouped; "
+        f"{share(len(right), len(pairs)):.0%} of {len(pairs) / 2:,g} grouped pairs share a cause; "
+        f"{share(len(right) / 2, true_pairs):.0%} of {true_pairs:,} true pairs are grouped; "
         f"of {repeats} repeats, {share(len(grouped), repeats):.0%} are grouped with another, and "
-        f"{share(len(listed), repeats):.0%} grouped with or listed as similar to another"
+        f"{share(len(listed & scored), repeats):.0%} grouped with or listed as similar to another"
     )
 
 
@@ -168,6 +182,11 @@ def labelled_cause(name):
     return lambda graph: causes.get(graph.id)
 
 
+def held_out(cause_of):
+    """The half that was not studied. The reports of one cause are in the same half."""
+    return lambda graph: crc32((cause_of(graph) or graph.id).encode()) % 2 == 1
+
+
 def operators_cause(graph):
     """The form's finer cause, unless it is a catch-all. Who dug, or which side rusted, is not."""
     cause, finer = graph.meta["cause"], graph.meta["subcause"]
@@ -184,11 +203,13 @@ def run():
     means = map(fmean, zip(*with_examples(pipelines, others), strict=True))
     yield f"PHMSA categories, with {EXAMPLES} examples of each", as_text(*means)
     yield "PHMSA groups", grouping(pipelines, operators_cause)
-    azure = analysed("azure", azure_reports(data))
-    yield "Azure categories, from descriptions", as_text(*matched(azure, CLOUD))
-    yield "Azure groups", grouping(azure, labelled_cause("azure"))
-    blind = analysed("blind", files_in(data / "post-mortems/evaluate", "wikimedia", "github"))
-    yield "Wikimedia and GitHub groups", grouping(blind, labelled_cause("wikimedia-and-github"))
-    yield "Their root causes with no action item", without_action(blind, data)
+    azure, cause_of = analysed("azure", azure_reports(data)), labelled_cause("azure")
+    sorted_out = matched(azure, CLOUD, is_scored=held_out(cause_of))
+    yield "Azure categories, from descriptions", as_text(*sorted_out)
+    yield "Azure groups", grouping(azure, cause_of, held_out(cause_of))
+    outages = analysed("blind", files_in(data / "post-mortems/evaluate", "wikimedia", "github"))
+    cause_of = labelled_cause("wikimedia-and-github")
+    yield "Wikimedia and GitHub groups", grouping(outages, cause_of, held_out(cause_of))
+    yield "Their root causes with no action item", without_action(outages, data)
     post_mortems = analysed("post-mortems", files_in(data / "post-mortems/fit", "."))
     yield "Post-mortem groups (tuned on)", grouping(post_mortems, labelled_cause("post-mortems"))
