@@ -41,3 +41,18 @@ def test_an_incident_that_is_told_again_recurs_though_its_fault_is_of_no_known_k
 
 def test_one_form_one_system_or_one_broad_kind_is_no_repeat(groups):
     assert {name for group in groups for name in group}.isdisjoint(["kafka", "vague-1", "vague-2"])
+
+
+def test_two_vague_causes_in_a_providers_stock_phrases_are_not_one_incident(tmp_path):
+    notice = (
+        "Engineers determined that {{root-cause: instances of a backend service became unhealthy}},"
+        " and {{impact: customers saw errors}}. {}"
+    )
+    endings = {
+        "search": "Search queries in Europe were slow overnight. The index healed by itself,"
+        " with no help from us, at dawn.",
+        "billing": "Invoices went missing on Friday, so we moved all billing traffic out of Japan.",
+    }
+    reports = [report(name, notice.format(ending)) for name, ending in endings.items()]
+    result = identify(reports, tmp_path / "run")
+    assert (result.review.similar[1], result.recurring) == ([0], [])

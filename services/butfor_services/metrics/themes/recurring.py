@@ -17,7 +17,7 @@ from butfor_shared.words import WORD
 
 CLEAR_SHARE = 0.6
 """A report is clearly of the kind of fault that has this share."""
-SAME_SUBJECT, RETOLD = 0.75, 1.35
+SAME_SUBJECT, RETOLD = 0.75, 1.55
 """For one incident: the least cosine of the subjects, and the least sum with that of the words."""
 SIMILAR = 0.7
 MOST_SIMILAR, ROWS_AT_ONCE = 5, 256
