@@ -25,7 +25,9 @@ def run():
     from training.statements.baselines import earlier_release, question_answering
 
     data, release = data_folder("post-mortems", "accidents"), unpack_release()
-    for name, trials in (labelled_trials("test", data) | public_trials(data)).items():
+    accidents = labelled_trials("test-accidents", data)
+    sets = labelled_trials("test", data) | {f"Accidents: {n}": t for n, t in accidents.items()}
+    for name, trials in (sets | public_trials(data)).items():
         answers = {"butfor": first_root_causes(trials), "0.2.0": earlier_release(trials, release)}
         if trials[0].answers:
             answers["question answering"] = question_answering(trials)

@@ -33,7 +33,7 @@ from training.statements.probes import fit_certainty, fit_unknown
 from training.statements.reports import Report
 
 BACKBONE_RATE, HEADS_RATE = 7e-4, 1.5e-3
-HEADS_PASSES, SECOND_PASSES, WITHOUT_HEADINGS = 2, 2, 0.25
+HEADS_PASSES, SOFTWARE_REPEATS, WITHOUT_HEADINGS = 2, 3, 0.25
 
 
 def is_left_out(report: Report) -> bool:
@@ -41,7 +41,13 @@ def is_left_out(report: Report) -> bool:
     return crc32(report.id.encode()) % 6 == 0
 
 
+def is_software(report: Report) -> bool:
+    """Real post-mortems are the scarcest kind, so they are read more often than the rest."""
+    return report.id.startswith("post-mortems")
+
+
 def fit_first_reading(reports: Sequence[Report]) -> Network:
+    reports = [*reports, *filter(is_software, reports)]
     network = Network(LAYERS)
     heads = Heads(dict(network.layers.named_parameters()), torch)
     loss = partial(report_loss, heads, network, load_windows())
@@ -65,9 +71,9 @@ def fit_second_reading(readings: Sequence[tuple[Report, Reading]]) -> Network:
     """Only real reports serve, since it then errs in other places than the first."""
     network = Network(rereading.LAYERS)
     real = [pair for pair in readings if not pair[0].is_written]
-    software = [pair for pair in real if pair[0].id.startswith("post-mortems")]
+    software = [pair for pair in real if is_software(pair[0])]
     loss = partial(rereading.rereading_loss, network)
-    descend(loss, SECOND_PASSES * [*real, *software], _rates(network), per_step=4)
+    descend(loss, [*real, *SOFTWARE_REPEATS * software], _rates(network), per_step=4)
     return network
 
 

@@ -9,9 +9,8 @@ from torch import Tensor
 
 from butfor_services.pair_finder.statements.events import merge_retellings, root_odds
 from butfor_services.pair_finder.statements.reading import Reading
-from training.statements.reports import Report, states_an_answer
+from training.statements.reports import Report, shared_length
 
-CANDIDATES = 3
 DOUBTS = re.compile(
     r"unknown|unclear|undetermined|unexplained|inconclusive|mystery|under investigation"
     r"|still investigating|(?:\bnot?|n.t|never|unable|nobody|yet to)\b[^.;,]{0,25}"
@@ -39,16 +38,16 @@ def fit_unknown(readings: Sequence[tuple[Report, Reading]]) -> dict[str, Tensor]
 
 
 def fit_certainty(readings: Sequence[tuple[Report, Reading]]) -> dict[str, Tensor]:
-    """Whether the sentences of each report's likeliest events state its root cause."""
+    """Whether the sentence of each report's likeliest event tells of its root cause."""
     features, outcomes = [], []
     for report, reading in readings:
-        events = merge_retellings(reading, chain=[])
-        events.sort(key=lambda event: -reading.chances[event.statements].sum())
-        for event in events[:CANDIDATES]:
+        if events := merge_retellings(reading, chain=[]):
+            event = max(events, key=lambda event: reading.chances[event.statements].sum())
             best = max(event.statements, key=lambda statement: reading.chances[statement])
             sentence = reading.sentences[reading.clauses[best].sentence]
+            mentions = [mention for root in report.root_causes for mention in root.mentions]
             features.append([root_odds(reading, event.statements)])
-            outcomes.append(states_an_answer(sentence.span, report.answers))
+            outcomes.append(any(shared_length(sentence.span, mention) for mention in mentions))
     return _as_layer("certainty", LogisticRegression().fit(features, outcomes))
 
 

@@ -14,8 +14,8 @@ from butfor_shared.messages.documents import AFTERMATH, CAUSES
 
 ESTABLISHED = 0.5
 """A root cause is named if the report is at least this likely to establish one."""
-FURTHER_ROOT = 0.55
-"""A second or third one is named if it is at least this likely to be right."""
+FURTHER_ROOT = 0.35
+"""A second one is named if it has this share of the chances, and so rivals the first."""
 MOST_STATEMENTS = 80
 """Of causes and impacts. A longer report keeps its likeliest."""
 MOST_IMPACTS, MOST_BETWEEN = 3, 7
@@ -130,8 +130,9 @@ def _as_event(reading: Reading, statements: list[int]) -> ReadEvent:
 def _name_root_causes(reading: Reading, events: list[ReadEvent]) -> None:
     ranked = sorted(events, key=lambda event: -event.probability)
     for event in ranked:
-        if event is ranked[0] or (event.probability >= FURTHER_ROOT and not event.suspected):
-            _make_root(reading, event, suspected=False)
+        is_rival = reading.chances[event.statements].sum() >= FURTHER_ROOT
+        if event is ranked[0] or (is_rival and not event.suspected):
+            _make_root(reading, event, suspected=all(map(reading.is_hedged, event.statements)))
 
 
 def _name_answers(reading: Reading, events: list[ReadEvent], chain: list[int]) -> None:

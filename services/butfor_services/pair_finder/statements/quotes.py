@@ -5,8 +5,8 @@ from butfor_services.pair_finder.statements.reading import Reading
 from butfor_services.pair_finder.statements.wording import BARE_PRONOUN, reads_alone, trim
 from butfor_shared.sentences import Span
 
-TERSE = 4
-"""So few words, as in "a software bug", seldom say what was at fault and what was wrong with it."""
+TERSE = 10
+"""So few words often say what was at fault, but not what was wrong with it."""
 
 
 def quote_of(reading: Reading, statement: int) -> Span:

@@ -22,15 +22,17 @@ from butfor_services.pair_finder.statements.heads import (
 )
 from butfor_services.pair_finder.statements.sentences import Sentence, blank_out, read_sentences
 from butfor_services.pair_finder.statements.windows import Window, Windows
-from butfor_services.pair_finder.statements.wording import reads_alone
+from butfor_services.pair_finder.statements.wording import FOLLOWS_ON, HEDGE, reads_alone
 from butfor_shared.inference import in_parallel
 from butfor_shared.messages import Block
 from butfor_shared.messages.documents import CAUSES
 
-NO_CAUSE_ODDS = -1.2
+NO_CAUSE_ODDS = -1.4
 """In log odds. A third of what the heads were fitted on has no cause, and fewer real reports."""
 DOUBT_WEIGHT = 0.5
 """How much a sentence that calls the cause unknown weighs against those that name one."""
+RESULT_ODDS = -2
+"""For a sentence that opens with "As a result" or the like. One in forty states a root cause."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,10 @@ class Reading:
     def chances(self) -> Floats:
         """That each statement is the root cause. What they lack of 1 is that there is none."""
         no_cause = NO_CAUSE_ODDS + DOUBT_WEIGHT * max(0, self.doubts.max())
-        chances: Floats = softmax(np.append(self.scores.answer, no_cause))[:-1]
+        starts = (self.sentences[clause.sentence].span[0] for clause in self.clauses)
+        is_result = np.array([bool(FOLLOWS_ON.match(self.text, start)) for start in starts])
+        answer = self.scores.answer + RESULT_ODDS * is_result
+        chances: Floats = softmax(np.append(answer, no_cause))[:-1]
         return chances
 
     @cached_property
@@ -80,6 +85,10 @@ class Reading:
     def is_question(self, statement: int) -> bool:
         _, end = self.sentences[self.clauses[statement].sentence].span
         return self.text[end - 1] == "?"
+
+    def is_hedged(self, statement: int) -> bool:
+        sentence = self.sentences[self.clauses[statement].sentence]
+        return bool(HEDGE.search(self.text, *sentence.span))
 
     def reads_alone(self, statement: int) -> bool:
         clause = self.clauses[statement]

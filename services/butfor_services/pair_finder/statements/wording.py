@@ -20,6 +20,16 @@ CUT_SHORT = re.compile(r"\s(?:of|to|by|from|via|with|the|an?|and|or)$")
 CAUSATIVE = re.compile(r"\b(?:caus|forc|allow|prompt|led|lead)\w*\s+$", re.IGNORECASE)
 INFINITIVE = re.compile(r"\sto\s", re.IGNORECASE)
 SUBORDINATOR = re.compile(r"\b(?:Because|Since|When|After|While|Although|As|Once|Due to)\s+$")
+HEDGE = re.compile(
+    r"\b(?:suspect(?:s|ed)?|speculat\w+|presum\w+|tentatively|perhaps|seem(?:s|ed)? to"
+    r"|(?:may|might|could) have|(?:may|might) be|thought to|(?:potential|possible) (?:root )?cause)\b",
+    re.IGNORECASE,
+)
+"""Not "probably" or "likely", which investigators mostly say of a cause that they stand by."""
+FOLLOWS_ON = re.compile(
+    r"(?:as a (?:result|consequence)(?! of)|consequently|this (?:caused|led|resulted|meant))\b",
+    re.IGNORECASE,
+)
 LOOK_BACK = 20
 """In characters."""
 FEWEST_WORDS = 3
