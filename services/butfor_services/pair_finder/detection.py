@@ -6,6 +6,7 @@ from butfor_services.pair_finder.pairs import Candidate, Found
 from butfor_services.pair_finder.statements.actions import addressed, doubtful_actions
 from butfor_services.pair_finder.statements.clauses import MOST_WORDS
 from butfor_services.pair_finder.statements.events import (
+    BETWEEN,
     ReadEvent,
     causes_and_impacts,
     responses_and_actions,
@@ -15,6 +16,7 @@ from butfor_services.pair_finder.statements.model import load_reader, load_rerea
 from butfor_services.pair_finder.statements.quotes import quote_of, root_quote_of
 from butfor_services.pair_finder.statements.reading import Reading
 from butfor_services.pair_finder.statements.whys import answers_to_whys
+from butfor_shared.excerpts import overlap
 from butfor_shared.instructions import blank_instructions
 from butfor_shared.messages import Event, Scores, Text
 from butfor_shared.messages.documents import CAUSES
@@ -29,7 +31,7 @@ def detect(document: Text) -> Found:
 
 def findings(reading: Reading) -> Found:
     chain = answers_to_whys(reading)
-    story = causes_and_impacts(reading, chain)
+    story = _told_once(reading, causes_and_impacts(reading, chain), chain)
     aftermath = responses_and_actions(reading, story)
     has_action = any(told.role == "action" for told in aftermath)
     spans = [] if has_action else doubtful_actions(reading, story)
@@ -49,6 +51,21 @@ def findings(reading: Reading) -> Found:
     doubtful = [_action(f"e{n}", s, reading.text) for n, s in enumerate(spans, len(events) + 1)]
     pairs = [_candidate(step, linkable, quotes) for step in likely_steps(reading, story, chain)]
     return Found(pairs, (*events.values(), *doubtful))
+
+
+def _told_once(reading: Reading, events: list[ReadEvent], chain: list[int]) -> list[ReadEvent]:
+    """A widened quote may take in a lesser event, which would then seem to follow from itself."""
+    quotes = _quotes(reading, events)
+    kept: list[ReadEvent] = []
+    for event in sorted(
+        events, key=lambda told: (told.role != "root-cause", told.role != "impact")
+    ):
+        quote = quotes[event.statements[0]]
+        is_told = any(overlap(quote, quotes[other.statements[0]]) for other in kept)
+        is_needed = event.role not in BETWEEN or not set(chain).isdisjoint(event.statements)
+        if is_needed or not is_told:
+            kept.append(event)
+    return [event for event in events if event in kept]
 
 
 def _quotes(reading: Reading, events: list[ReadEvent]) -> dict[int, Span]:

@@ -45,6 +45,20 @@ def test_five_whys_are_a_chain_whose_last_answer_is_the_root_cause():
     assert ("Its battery was flat", "The van never left the depot") in steps
 
 
+@pytest.mark.parametrize(
+    "cause",
+    [
+        "The disk filled up because log rotation had been disabled.",
+        "The signing certificate expired, so the gateway rejected every token.",
+    ],
+)
+def test_no_step_repeats_words_that_the_root_cause_quotes(cause):
+    (graph,) = butfor.identify(f"{cause} The shop was then down for two hours.").graphs
+    root = graph.labels[graph.root_causes[0]]
+    steps = [event.label for event in graph.events if event.role == "step"]
+    assert [step for step in steps if step in root] == []
+
+
 def test_what_the_text_denies_is_in_no_link():
     text = (
         "A release went out that morning, but it did not cause the outage. "
@@ -57,7 +71,11 @@ def test_what_the_text_denies_is_in_no_link():
 
 @pytest.mark.parametrize(
     "ending",
-    ["The root cause is still unknown.", "We suspect that a router may have dropped packets."],
+    [
+        "The root cause is still unknown.",
+        "We suspect that a router may have dropped packets.",
+        "Engineers identified an expired signing key as the potential root cause.",
+    ],
 )
 def test_a_cause_that_is_unknown_or_only_suspected_is_not_named(ending):
     text = f"Logins failed for an hour on Monday. We restarted the gateway at noon. {ending}"

@@ -11,7 +11,7 @@ from butfor_services.pair_finder.statements.events import ReadEvent
 from butfor_services.pair_finder.statements.reading import Reading
 from butfor_shared.messages.documents import CAUSES
 
-THRESHOLD, NEARBY_THRESHOLD = 0.78, 0.5
+THRESHOLD, NEARBY_THRESHOLD = 0.78, 0.4
 """The probability above which a link is drawn, and one that is told within two sentences."""
 IMPLIED = 0.001
 """The same for a link that the roles or the layout already imply."""

@@ -21,8 +21,8 @@ CAUSATIVE = re.compile(r"\b(?:caus|forc|allow|prompt|led|lead)\w*\s+$", re.IGNOR
 INFINITIVE = re.compile(r"\sto\s", re.IGNORECASE)
 SUBORDINATOR = re.compile(r"\b(?:Because|Since|When|After|While|Although|As|Once|Due to)\s+$")
 HEDGE = re.compile(
-    r"\b(?:suspect(?:s|ed)?|speculat\w+|presum\w+|tentatively|perhaps|seem(?:s|ed)? to"
-    r"|(?:may|might|could) have|(?:may|might) be|thought to|(?:potential|possible) (?:root )?cause)\b",
+    r"\b(?:suspect(?:s|ed)?|speculat\w+|presum\w+|tentatively|perhaps|seem(?:s|ed)? to|thought to"
+    r"|(?:may|might|could) have|(?:may|might) be|(?:potential|possible) (?:root )?cause)\b",
     re.IGNORECASE,
 )
 """Not "probably" or "likely", which investigators mostly say of a cause that they stand by."""
