@@ -6,7 +6,13 @@ from butfor_shared.sentences import Span
 
 ZONE = r" ?(?:[AaPp][Mm]|UTC|GMT|[A-Z]{1,2}[SD]T)\b"
 TIME = rf"(?:\d{{4}}-\d\d-\d\d[T ])?\d\d?:\d\d(?::\d\d)?Z?(?:{ZONE})*"
-LEADING = re.compile(rf"(?:[\s•*|>,;:)\]=–-]|\.\s|\[?{TIME}(?![\w.]|\s+[a-z]))*")
+STAMP = rf"\[?{TIME}(?![\w.]|\s+[a-z])|\[\d{{4}}-\d\d-\d\d\]"
+OPENER = (
+    r"(?i:(?:however|unfortunately|therefore|additionally|also|finally|ultimately|consequently"
+    r"|as a result|in this case|in addition),|root cause:)"
+)
+"""It ties a sentence to the one before, which a label doesn't have."""
+LEADING = re.compile(rf"(?:[\s•*|>,;:)\]=–-]|\.\s|{STAMP}|{OPENER})*")
 TRAILING = " \t\n.,;:|–-("
 OPEN_BRACKET = re.compile(r"\s*\([^()]*$")
 POINTS_BACK = re.compile(r"(?:this|that|these|those|it|they|which|and|but|he|she)\b", re.IGNORECASE)
@@ -18,6 +24,8 @@ BARE_PRONOUN = re.compile(
 NO_SUBJECT = re.compile(r"(?:is|are|was|were|has|have|had|to|and|but)\b", re.IGNORECASE)
 CUT_SHORT = re.compile(r"\s(?:of|to|by|from|via|with|the|an?|and|or)$")
 CAUSATIVE = re.compile(r"\b(?:caus|forc|allow|prompt|led|lead)\w*\s+$", re.IGNORECASE)
+GOES_ON = re.compile(r"\b(?:and|then|thus|thereby|therefore|this|after)\s+$", re.IGNORECASE)
+VERB_FIRST = re.compile(r"\w{2,}(?:ed|ing)\s", re.IGNORECASE)
 INFINITIVE = re.compile(r"\sto\s", re.IGNORECASE)
 SUBORDINATOR = re.compile(r"\b(?:Because|Since|When|After|While|Although|As|Once|Due to)\s+$")
 HEDGE = re.compile(
@@ -36,7 +44,7 @@ FEWEST_WORDS = 3
 
 
 def trim(text: str, span: Span) -> Span:
-    """Without a bullet or a timeline's time before it, or punctuation or half an aside after it."""
+    """Without a bullet, a time or a connective before it, or a stop or half an aside after it."""
     leading = LEADING.match(text, *span)
     start = leading.end() if leading else span[0]
     end = start + len(OPEN_BRACKET.sub("", text[start : span[1]]).rstrip(TRAILING))
@@ -54,6 +62,7 @@ def reads_alone(text: str, span: Span) -> bool:
         NO_SUBJECT.match(label),
         CUT_SHORT.search(label),
         CAUSATIVE.search(before) and INFINITIVE.search(label),
+        GOES_ON.search(before) and VERB_FIRST.match(label),
         SUBORDINATOR.search(before) and ", " in label,
     )
     return not any(faults)
