@@ -6,7 +6,6 @@ from butfor_services.pair_finder.pairs import Candidate, Found
 from butfor_services.pair_finder.statements.actions import addressed, doubtful_actions
 from butfor_services.pair_finder.statements.clauses import MOST_WORDS
 from butfor_services.pair_finder.statements.events import (
-    BETWEEN,
     ReadEvent,
     causes_and_impacts,
     responses_and_actions,
@@ -57,15 +56,18 @@ def _told_once(reading: Reading, events: list[ReadEvent], chain: list[int]) -> l
     """A widened quote may take in a lesser event, which would then seem to follow from itself."""
     quotes = _quotes(reading, events)
     kept: list[ReadEvent] = []
-    for event in sorted(
-        events, key=lambda told: (told.role != "root-cause", told.role != "impact")
-    ):
+    for event in sorted(events, key=_importance):
         quote = quotes[event.statements[0]]
         is_told = any(overlap(quote, quotes[other.statements[0]]) for other in kept)
-        is_needed = event.role not in BETWEEN or not set(chain).isdisjoint(event.statements)
+        is_needed = event.role == "impact" or not set(chain).isdisjoint(event.statements)
         if is_needed or not is_told:
             kept.append(event)
     return [event for event in events if event in kept]
+
+
+def _importance(told: ReadEvent) -> tuple[bool, bool, float]:
+    """The least is the most important."""
+    return told.role != "root-cause", told.role != "impact", -told.probability
 
 
 def _quotes(reading: Reading, events: list[ReadEvent]) -> dict[int, Span]:

@@ -1,5 +1,7 @@
 """The shipped weights, on reports that they were never fitted on."""
 
+from itertools import permutations
+
 import pytest
 
 import butfor
@@ -57,6 +59,21 @@ def test_no_step_repeats_words_that_the_root_cause_quotes(cause):
     root = graph.labels[graph.root_causes[0]]
     steps = [event.label for event in graph.events if event.role == "step"]
     assert [step for step in steps if step in root] == []
+
+
+@pytest.mark.parametrize(
+    "cause",
+    [
+        "The issue was tracked to two causes: a bug in the broker and a leak in the metrics agent.",
+        "We found that the cable had been cut, and that the spare link was misconfigured.",
+        "The cause was a typo in the config and a missing check in the deploy script.",
+    ],
+)
+def test_two_causes_in_one_sentence_are_not_each_quoted_with_the_other(cause):
+    (graph,) = butfor.identify(f"The shop was down for two hours. {cause}").graphs
+    labels = [graph.labels[event] for event in graph.root_causes]
+    assert labels
+    assert [(a, b) for a, b in permutations(labels, 2) if a in b] == []
 
 
 def test_what_the_text_denies_is_in_no_link():
