@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from aiokafka.errors import UnknownTopicOrPartitionError
 from aiokafka.partitioner import murmur2
 
 
@@ -30,7 +31,7 @@ async def send_in_batches(
     places: dict[tuple[str, int], list[Record]] = defaultdict(list)
     for record in records:
         if record.topic not in counts:
-            counts[record.topic] = len(await producer.partitions_for(full_name(record.topic)))
+            counts[record.topic] = len(await partitions_in(producer, full_name(record.topic)))
         partition = record.partition
         if partition is None:
             partition = partition_of(record.key, counts[record.topic])
@@ -40,6 +41,17 @@ async def send_in_batches(
         for (topic, partition), waiting in places.items()
         for batch in _fill(producer.create_batch, waiting)
     ]
+
+
+async def partitions_in(producer: Any, topic: str) -> set[int]:
+    """Waits out an outage, which aiokafka reports as an unknown topic if the topic is new to it."""
+    while True:
+        try:
+            return set(await producer.partitions_for(topic))
+        except UnknownTopicOrPartitionError:
+            has_answered = await producer.client.force_metadata_update()
+            if has_answered and producer.client.cluster.partitions_for_topic(topic) is None:
+                raise
 
 
 def partition_of(key: bytes | None, count: int) -> int:

@@ -19,7 +19,7 @@ from butfor_shared.errors import BadInput
 from butfor_shared.messages import Message, Opened
 from butfor_shared.messages.control import Spending
 from butfor_shared.messages.findings import GraphOpened
-from butfor_shared.runtime.kafka.batches import Record, send_in_batches
+from butfor_shared.runtime.kafka.batches import Record, partitions_in, send_in_batches
 from butfor_shared.runtime.kafka.catalogue import LARGEST_MESSAGE, TOPICS, Unreadable, family
 from butfor_shared.runtime.kafka.texts import Texts, point_to, take_long_text
 from butfor_shared.settings import Settings
@@ -140,7 +140,7 @@ class Bus:
 
     async def _exists(self, part: Any) -> bool:
         """The producer's knowledge may be some seconds old, so the cluster has the last word."""
-        if part.partition in await self._producer.partitions_for(part.topic):
+        if part.partition in await partitions_in(self._producer, part.topic):
             return True
         (described,) = await self.admin.describe_topics([part.topic])
         return bool(part.partition < len(described["partitions"]))
@@ -156,7 +156,9 @@ class Bus:
         ]
 
     async def _write_text(self, key: bytes, value: bytes) -> Any:
-        return await self._producer.send_and_wait(self.name(topics.TEXTS), value, key)
+        topic = self.name(topics.TEXTS)
+        await partitions_in(self._producer, topic)
+        return await self._producer.send_and_wait(topic, value, key)
 
 
 def group_of(topic: str, prefix: str) -> str:
