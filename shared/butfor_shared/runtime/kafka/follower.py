@@ -36,9 +36,10 @@ class Bookmarks:
         return dict(self._database.execute(query, [self._reader]))
 
     def save(self, offsets: Mapping[str, int]) -> None:
+        # First, since it raises if a commit has failed: no bookmark may pass the rows it lost.
+        self._database.commit_soon()
         rows = [(self._reader, place, offset) for place, offset in offsets.items()]
         self._database.executemany("REPLACE INTO bookmarks VALUES (?, ?, ?)", rows)
-        self._database.commit_soon()
 
 
 class Follower:
