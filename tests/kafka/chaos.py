@@ -115,10 +115,13 @@ class Chaos:
         wait_until(lambda: "is on Kafka" in self._said() or self.command.poll() is not None, 300)
 
     def _fill_disk(self):
-        """No file can grow past its first page. The log is shorter than that."""
+        """No file can grow past its first page. The log is shorter than that.
+
+        The error names the store if rows still wait for it, and otherwise the first result file.
+        """
         resource.prlimit(self.command.pid, resource.RLIMIT_FSIZE, (4096, 4096))
         self.allowed += 4 * CONCURRENCY
-        self._ends_with(3, "store can't be written")
+        self._ends_with(3, "can't be written (")
         self._submit()
 
     def _bounce(self):
