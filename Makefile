@@ -12,7 +12,9 @@ install: .venv/.installed
 demo: install
 	$(BIN)/butfor identify examples/reports --out runs/demo
 
+# The tests start many processes, and each would compile the source where Python keeps no bytecode.
 test: lint
+	$(BIN)/python -m compileall -q butfor services shared
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
 
 lint: .venv/.dev
