@@ -35,7 +35,7 @@ class Database(sqlite3.Connection):
                 self._timer = loop.call_later(COMMIT_WITHIN, self._commit_on_time)
 
     async def watch(self) -> NoReturn:
-        """Waits until a commit that no caller was waiting for fails, and raises its error."""
+        """Waits until a commit fails, and raises its error."""
         await self._has_failed.wait()
         assert self._failure
         raise self._failure
@@ -44,9 +44,13 @@ class Database(sqlite3.Connection):
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
-        for write in self.before_commit:
-            write()
-        super().commit()
+        try:
+            for write in self.before_commit:
+                write()
+            super().commit()
+        except sqlite3.Error as error:
+            self._note_failure(error)
+            raise
 
     def close(self) -> None:
         try:
@@ -61,8 +65,11 @@ class Database(sqlite3.Connection):
             if self._file and not self._file.exists():
                 raise sqlite3.OperationalError("the file has been deleted")
         except sqlite3.Error as error:
-            self._failure = error
-            self._has_failed.set()
+            self._note_failure(error)
+
+    def _note_failure(self, error: sqlite3.Error) -> None:
+        self._failure = error
+        self._has_failed.set()
 
 
 def open_database(path: Path | str) -> Database:
