@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import resource
 import sqlite3
 import subprocess
@@ -104,7 +105,8 @@ class Chaos:
 
     def _ends_with(self, status, reason):
         ended, said = self.command.wait(600), self._said()
-        assert (ended, reason in said, "Traceback" in said) == (status, True, False), said
+        gives_reason = bool(re.search(reason, said))
+        assert (ended, gives_reason, "Traceback" in said) == (status, True, False), said
 
     def _resubmit_beside_a_broken_replica(self):
         """The documents are sent again, so a replica that took any would fail them."""
@@ -121,7 +123,7 @@ class Chaos:
         """
         resource.prlimit(self.command.pid, resource.RLIMIT_FSIZE, (4096, 4096))
         self.allowed += 4 * CONCURRENCY
-        self._ends_with(3, "can't be written (")
+        self._ends_with(3, r"(store|verdicts\.jsonl) can't be written")
         self._submit()
 
     def _bounce(self):
